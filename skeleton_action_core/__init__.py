@@ -1,0 +1,1 @@
+"""Skeleton action recognition without ROS: bytes, frames, windows, scores, decisions."""

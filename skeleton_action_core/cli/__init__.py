@@ -1,0 +1,1 @@
+"""The skeleton-action command."""

@@ -1,0 +1,188 @@
+"""From joints to a skeleton image: the part of every network that has no learnt weights and stays FP32.
+
+TSSI is from Yang, Li, Yang and Luo, "Action Recognition with Spatio-Temporal Visual Attention on Skeleton Image
+Sequences". Edge motion is our reading of Wang, Yu, Xia, Li and Zuo, "Skeleton edge motion networks for human action
+recognition". Normalisation is ours. Tensors are (batch, bodies, channels, steps, joints) unless a docstring says
+otherwise: with joints last, differences between them are matrix products, which every runtime does quickly.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from ..model.spec import NetworkSettings
+from ..skeleton.layout import Layout
+
+TINY = 1e-12
+
+
+def _differences(pairs: list[tuple[int, int]], joints: int) -> Tensor:
+    """A (joints, pairs) matrix that subtracts each pair's second joint from its first."""
+    identity = torch.eye(joints)
+    return identity[:, [first for first, _ in pairs]] - identity[:, [second for _, second in pairs]]
+
+
+def _positive(divisor: Tensor) -> Tensor:
+    """Not `+ TINY`, which the ONNX exporter removes as if it were zero."""
+    return divisor.clamp(min=TINY)
+
+
+def _length(vectors: Tensor) -> Tensor:
+    return (vectors * vectors).sum(2, keepdim=True).sqrt()
+
+
+class Edges(nn.Module):
+    """The vector from each joint's parent to it, and whether both ends are seen. The root's is zero."""
+
+    difference: Tensor
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        pairs = [(joint, joint if parent < 0 else parent) for joint, parent in enumerate(layout.parents)]
+        self.register_buffer("difference", _differences(pairs, len(pairs)), persistent=False)
+
+    def forward(self, points: Tensor, seen: Tensor) -> tuple[Tensor, Tensor]:
+        whole = (seen @ self.difference.abs() - 1).relu()
+        return points @ self.difference * whole, whole
+
+
+class Normalise(nn.Module):
+    """Removes the unit, the person's size and place and, in 3D, the way that they face.
+
+    Each joint is taken from the root of its own step. The root's own column would then be zero, so it carries the
+    path instead: the root, taken from the first body's mean root. Only that column sees a driving camera.
+    """
+
+    typical: Tensor
+    anchor: Tensor
+    is_root: Tensor
+    across: Tensor
+    turn: Tensor
+    vertical: Tensor
+
+    def __init__(self, layout: Layout, dimensions: int) -> None:
+        super().__init__()
+        joints = layout.joints
+        pairs = [
+            (joints.index(f"left_{name}"), joints.index(f"right_{name}"))
+            for name in ("shoulder", "hip")
+            if f"left_{name}" in joints and f"right_{name}" in joints
+        ]
+        self.faces = dimensions == 3 and bool(pairs)
+        self.root = layout.root
+        is_root = torch.eye(len(joints))[layout.root]
+        # Measured on the training data: each edge's length against the mean edge.
+        self.register_buffer("typical", torch.ones(len(joints)))
+        for name, value in {
+            "is_root": is_root,
+            "anchor": (is_root + 1e-5)[:, None],  # the other joints stand in for a missing root
+            "across": _differences(pairs, len(joints)),
+            "turn": torch.tensor([[1.0, 0, 0, 0, 0, 0, 0, 0, 1], [0] * 9, [0, 0, 1, 0, 0, 0, -1, 0, 0]]),
+            "vertical": torch.tensor([0.0, 0, 0, 0, 1, 0, 0, 0, 0]),
+        }.items():
+            self.register_buffer(name, value, persistent=False)
+
+    def forward(self, points: Tensor, seen: Tensor, lengths: Tensor, whole: Tensor) -> Tensor:
+        """`points` are zero where not `seen`; `lengths` and `whole` describe the edges."""
+        sums, counts = points @ self.anchor, _positive(seen @ self.anchor)
+        origin = _first(sums).sum(3, keepdim=True) / _first(counts).sum(3, keepdim=True)
+        reference = torch.cat([sums / counts, origin.expand(-1, *sums.shape[1:])], 4)
+        centred = (points - reference @ torch.stack([1 - self.is_root, self.is_root])) * seen
+        expected = (_first(whole) @ self.typical[:, None]).sum(3, keepdim=True)
+        shrink = expected / _positive(_first(lengths).sum((3, 4), keepdim=True))
+        if not self.faces:
+            return centred * shrink
+        rotation = self._rotation(_first(points), _first(seen)) * shrink[:, :, 0]
+        return (rotation @ centred.flatten(3)).reshape(-1, *centred.shape[1:])
+
+    def _rotation(self, points: Tensor, seen: Tensor) -> Tensor:
+        """(batch, 1, 3, 3): about y, so that the body's left lies along x on average."""
+        both = (seen @ self.across.abs() - 1).relu()
+        left = (points @ self.across * both).sum((3, 4))
+        turn = left @ self.turn
+        turn = turn / _positive(((turn * turn) @ torch.full((9, 1), 0.5, device=turn.device)).sqrt())
+        return (turn + self.vertical).reshape(-1, 1, 3, 3)
+
+
+def _first(bodies: Tensor) -> Tensor:
+    return bodies if bodies.shape[1] == 1 else bodies[:, :1]
+
+
+class EdgeMotion(nn.Module):
+    """Between consecutive steps: each edge's turn in radians, and the distance and vector that its joint moves.
+
+    An edge's other joint is the neighbouring TSSI column. All are zero in the first step, for an edge of no
+    length, and beside a missing joint.
+    """
+
+    before: Tensor
+
+    def __init__(self, steps: int) -> None:
+        super().__init__()
+        self.register_buffer("before", (torch.arange(steps) - 1).clamp(min=0), persistent=False)
+
+    def forward(self, points: Tensor, seen: Tensor, edges: Tensor, lengths: Tensor) -> list[Tensor]:
+        directions = edges / _positive(lengths)
+        solid = lengths.sign()
+        # From the chord, as acos of a dot product is imprecise for small angles.
+        chord = _length(directions - self._earlier(directions)) * solid * self._earlier(solid)
+        moved = (points - self._earlier(points)) * (seen * self._earlier(seen))
+        return [2 * (chord * 0.499999).asin(), _length(moved), moved]
+
+    def _earlier(self, values: Tensor) -> Tensor:
+        return values.index_select(3, self.before)
+
+
+class SkeletonImage(nn.Module):
+    """joints (batch, bodies, steps, joints, 2 or 3) and weights -> image (batch, channels, steps, columns)."""
+
+    columns: Tensor
+    gain: Tensor
+    offset: Tensor
+
+    def __init__(self, layout: Layout, dimensions: int, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        self.edges = Edges(layout)
+        self.normalise = Normalise(layout, dimensions)
+        self.motion = EdgeMotion(settings.steps) if settings.edge_motion else None
+        self.order = layout.tour() if settings.image == "tssi" else list(range(len(layout.joints)))
+        self.channels = settings.bodies * (dimensions + 1 + (dimensions + 2) * settings.edge_motion)
+        self.register_buffer("columns", torch.eye(len(layout.joints))[:, self.order], persistent=False)
+        self.register_buffer("gain", torch.ones(self.channels, 1, len(layout.joints)))
+        self.register_buffer("offset", torch.zeros(self.channels, 1, len(layout.joints)))
+
+    def forward(self, joints: Tensor, weights: Tensor) -> Tensor:
+        values = self._channels(joints, weights)
+        if self.settings.preset == "paper":
+            low = values.amin((2, 3), keepdim=True)
+            return (values - low) / (values.amax((2, 3), keepdim=True) - low + 1e-3) * 255 @ self.columns
+        return (values * self.gain + self.offset).clamp(-8, 8) @ self.columns
+
+    def _points(self, joints: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+        seen = weights.unsqueeze(2).sign()
+        return joints.permute(0, 1, 4, 2, 3).contiguous() * seen, seen
+
+    def _channels(self, joints: Tensor, weights: Tensor) -> Tensor:
+        points, seen = self._points(joints, weights)
+        edges, whole = self.edges(points, seen)
+        lengths = _length(edges)
+        points = self.normalise(points, seen, lengths, whole)
+        channels = [points, weights.unsqueeze(2) if self.settings.scores else seen]
+        if self.motion:
+            channels += self.motion(points, seen, edges, lengths)
+        return torch.cat(channels, 2).flatten(1, 2)
+
+    @torch.no_grad()
+    def measure(self, joints: Tensor, weights: Tensor) -> None:
+        """Learns typical edge lengths, and each joint's own standardisation, from a sample of training windows."""
+        edges, whole = self.edges(*self._points(joints, weights))
+        lengths = _length(edges)
+        relative = lengths / (lengths.sum((3, 4), keepdim=True) / (whole.sum((3, 4), keepdim=True) + TINY) + TINY)
+        self.normalise.typical.copy_(relative.sum((0, 1, 2, 3)) / (whole.sum((0, 1, 2, 3)) + TINY))
+        values = self._channels(joints, weights)
+        spread = values.std((0, 2))
+        # The floors keep a joint that hardly moves from having its noise blown up.
+        spread = spread + 0.5 * spread.mean(1, keepdim=True) + 0.01
+        spread.view(self.settings.bodies, -1, spread.shape[1])[:, joints.shape[-1]] = 1
+        self.gain.copy_(1.5 / spread[:, None])
+        self.offset.copy_(-values.mean((0, 2))[:, None] * self.gain)

@@ -1,0 +1,1 @@
+"""Layouts, frames, and each person's history of poses."""

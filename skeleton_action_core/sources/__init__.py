@@ -1,0 +1,1 @@
+"""Trackers, recordings and data sets, as frames."""

@@ -1,0 +1,1 @@
+"""One adapter a tracker, used both live and on bags."""

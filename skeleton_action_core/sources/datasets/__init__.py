@@ -1,0 +1,1 @@
+"""Labelled data: users' folders and public sets."""

@@ -1,0 +1,46 @@
+"""A recording of any kind, and its labels."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from ..skeleton.frame import Frame
+
+
+@dataclass(frozen=True)
+class Segment:
+    start: float  # seconds from the recording's start
+    end: float
+    label: str
+    person: str = ""  # empty: whoever is there
+    origin: str = ""  # file and line, for errors
+
+
+@dataclass(frozen=True)
+class Recording:
+    path: Path
+    kind: str
+    frames: Callable[[], Iterator[Frame]]  # reads it from the start; `arrival_ns` counts from there
+    start_ns: int = 0  # a bag's first message
+    duration_s: float = 0.0  # where it is known without reading the frames
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Makes any error about the input, within the block, name this recording."""
+        try:
+            yield
+        except (InputError, ValueError) as error:
+            if str(self.path) in str(error):
+                raise InputError(str(error)) from error
+            raise InputError(f"{self.path}: {error}") from error
+
+    def fingerprint(self) -> str:
+        """The same for a copy under another name. Empty for a recording that is generated in memory."""
+        if not self.path.exists():
+            return ""
+        path = max(self.path.iterdir(), key=lambda file: file.stat().st_size) if self.path.is_dir() else self.path
+        with path.open("rb") as file:
+            return hashlib.sha256(b"%d" % path.stat().st_size + file.read(1 << 20)).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Sampling, augmentation, losses, the loop and export."""

@@ -1,0 +1,43 @@
+"""Trains a shipped model: `python -m skeleton_action_core.training.everyday DATA OUT --dimensions 3`."""
+
+from pathlib import Path
+
+import click
+import numpy as np
+from msgspec.structs import replace
+
+from ...storage import refuse_existing
+from ..config import Augmentation, TrainingConfig
+from ..preparation import Prepared, prepare
+from ..tuning import HeldOut
+from ..workflow import Trainer
+from .data import HELD_OUT, source_examples, streams
+
+LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
+REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
+AUGMENTATION = Augmentation(posture=0.06, proportions=0.06, jitter_m=0.01, tilt_degrees=10, low_rate=0, moving_camera=0.15)
+
+
+@click.command(help="DATA holds the folders kard and precog.")
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.argument("out", type=click.Path(path_type=Path))
+@click.option("--dimensions", type=click.IntRange(2, 3), default=3)
+@click.option("--streams", "count", default=2500, help="Of 20 s each.")
+@click.option("--epochs", default=20)
+def main(data: Path, out: Path, dimensions: int, count: int, epochs: int) -> None:
+    refuse_existing(out)
+    config = TrainingConfig(augmentation=AUGMENTATION, window_s=2.2, epochs=epochs, learning_rate=0.01, weight_decay=0.05, label_smoothing=0.05)
+    sources = source_examples(data, held_out=False)
+    prepared = prepare(streams(sources, count, REAL_SHARE, dimensions, seed=0), config)
+    fingerprints = " ".join(example.recording.fingerprint() for example in sources)
+    spec = replace(prepared.spec, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
+    trainer = Trainer(Prepared(spec, prepared.corpus), config, out=out)
+    network = trainer.learn(np.ones(count, bool))
+    held_out = HeldOut(spec)
+    held_out.add(network, streams(source_examples(data, held_out=True), 10 + count // 25, HELD_OUT_REAL_SHARE, dimensions, 1).examples)
+    notes = {"data": "KARD and PRECOG, with synthetic movement", "streams": count, "held_out_subjects": HELD_OUT}
+    click.echo(trainer.save(network, held_out, notes).spec.training["validation"])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""A made-up tracker: its camera, its idea of where joints are, its frame rate and its faults."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+from scipy.ndimage import gaussian_filter1d
+
+from ...model.spec import IDLE
+from ...skeleton.resampling import resample
+from ...sources.recording import Segment
+from ..augmentation import turns
+from .puppet import ANKLES, BASE, ELBOWS, HEAD, HIPS, KNEES, RATE, SHOULDERS, TOP, WRISTS, Piece, drift, turned, unit
+from .scenes import TWINS, heading
+
+SEEN_BY_LEGS = ("walk", "kick")
+
+
+def observe(piece: Piece, rng: Generator, dimensions: int) -> tuple[np.ndarray, np.ndarray, list[Segment]]:
+    """Times, points (frames, 15, dimensions) with NaN for hidden joints, and the labels that can still be seen."""
+    seconds = np.arange(len(piece.points)) / RATE
+    points = _film(_place_joints(piece.points, rng), seconds, rng, dimensions)
+    if rng.random() < 0.3:  # some trackers take everybody to be facing them
+        away = np.cos(heading(points)) > 0.2
+        points[away] = points[away][:, TWINS]
+    points = _blur(points, seconds, rng)
+    segments = piece.segments
+    if dimensions == 2:
+        points = points[..., :2] / points[..., 2:].clip(0.3, None) * -600 + 3000
+    if rng.random() < (0.3 if dimensions == 2 else 0.12) and _crop(points, rng):
+        segments = [replace(part, label=IDLE) if part.label in SEEN_BY_LEGS else part for part in segments]
+    _lose_joints(points, rng)
+    rate = rng.choice([30, 25, 15, 10, 6], p=[0.35, 0.15, 0.35, 0.1, 0.05])
+    times = np.cumsum(rng.uniform(0.7, 1.3, int(seconds[-1] * rate * 1.1)) / rate)
+    times = np.append(0, times[times < seconds[-1]])
+    return times, resample(seconds, points.astype(np.float32), times), [replace(s, end=min(s.end, times[-1])) for s in segments if s.start < times[-1]]
+
+
+def _place_joints(points: np.ndarray, rng: Generator) -> np.ndarray:
+    """Trackers disagree on hips by a hand's width, and call anything from the nose to the crown the head."""
+    points = points.copy()
+    up = unit(points[:, TOP] - points[:, BASE])[:, None]
+    forwards = unit(np.cross(points[:, SHOULDERS[0]] - points[:, SHOULDERS[1]], up[:, 0]))[:, None]
+    for joints, centre, widths, low, high in (
+        (HIPS, BASE, (0.65, 1.35), [-0.04, -0.05], [0.14, 0.04]),
+        (SHOULDERS, TOP, (0.82, 1.12), [-0.04, -0.03], [0.03, 0.03]),
+        ([HEAD], TOP, (0.75, 1.35), [0, -0.03], [0, 0.11]),
+    ):
+        rise, advance = rng.uniform(low, high)
+        offset = (points[:, joints] - points[:, [centre]]) * rng.uniform(*widths)
+        points[:, joints] = points[:, [centre]] + offset + rise * up + advance * forwards
+    points[:, WRISTS] += (points[:, WRISTS] - points[:, ELBOWS]) * rng.uniform(-0.15, 0.3)
+    points[:, ANKLES] += (points[:, ANKLES] - points[:, KNEES]) * rng.uniform(-0.18, 0.12)
+    return points
+
+
+def _film(points: np.ndarray, seconds: np.ndarray, rng: Generator, dimensions: int) -> np.ndarray:
+    """In the camera's frame: y up, z away. It follows the person loosely, and may itself drive about."""
+    facing = np.pi + (rng.normal(0, 0.5) if rng.random() < 0.65 else rng.uniform(-np.pi, np.pi))
+    yaw = facing - np.median(np.unwrap(heading(points))) + 0 * seconds
+    path = points[:, BASE] * [1, 0, 1]
+    points = points - gaussian_filter1d(path, RATE * rng.uniform(0.3, 2.5), 0, mode="nearest")[:, None] - [0, 1.0, 0]
+    shake = np.zeros((len(seconds), 1, 3))
+    if rng.random() < 0.3:
+        yaw += rng.uniform(0, 0.6) * drift(rng, seconds, 0.15)
+        shake += (rng.random() * drift(rng, seconds, 0.2, 3) * [0.6, 0.03, 0.4] + 0.006 * drift(rng, seconds, 3, 3))[:, None]
+    pitch = rng.normal(0.08, 0.16 if dimensions == 2 else 0.07)
+    return turned(turns(np.array(pitch), 2, 1) @ turns(yaw, 2, 0), points) + shake + [0, 0, rng.uniform(2.2, 7)]
+
+
+def _blur(points: np.ndarray, seconds: np.ndarray, rng: Generator) -> np.ndarray:
+    """Lag, jitter, slow errors, and spells in which one limb is only guessed."""
+    points = gaussian_filter1d(points, rng.uniform(0.1, 1.3), 0, mode="nearest")
+    shaky = np.ones((15, 1))
+    shaky[WRISTS + ELBOWS], shaky[KNEES + ANKLES] = rng.uniform(1, 1.8), rng.uniform(1, 2.5)
+    noise = gaussian_filter1d(rng.standard_normal(points.shape), rng.uniform(0.3, 2), 0) * 0.018 * rng.random() ** 2
+    points += (noise + 0.012 * rng.random() * drift(rng, seconds, 0.7, 15, 3)) * shaky * [1, 1, rng.uniform(1, 2.5)]
+    for _ in range(rng.poisson(seconds[-1] * 0.5 * rng.random() ** 2)):
+        side, first = rng.integers(2), rng.integers(len(points))
+        limb = [ELBOWS[side], WRISTS[side]] if rng.random() < 0.4 else [KNEES[side], ANKLES[side]]
+        spell = slice(first, first + int(rng.exponential(8)) + 1)
+        points[spell, limb] += (rng.normal(0, 0.06, 3) + rng.normal(0, 0.025, points[spell, limb].shape)) * [[0.6], [1.3]]
+    return points
+
+
+def _crop(points: np.ndarray, rng: Generator) -> bool:
+    """Cuts off the lower body; returns whether the knees went. A 2D tracker may pile them up at the picture's edge."""
+    lost = [ANKLES, ANKLES + KNEES, ANKLES + KNEES + HIPS][rng.choice(3, p=[0.25, 0.5, 0.25])]
+    if points.shape[2] == 2 and rng.random() < 0.35:
+        trunk = np.median(np.linalg.norm(points[:, TOP] - points[:, BASE], axis=1))
+        edge = points[:, [TOP], 1] + trunk * (2.2 - 0.22 * len(lost))
+        points[:, lost, 1] = np.minimum(points[:, lost, 1], edge)
+        points[:, lost] += trunk * rng.uniform(0, 0.25) * gaussian_filter1d(rng.standard_normal(points[:, lost].shape), 2, 0)
+    else:
+        points[:, lost] = np.nan
+    return len(lost) > len(ANKLES)
+
+
+def _lose_joints(points: np.ndarray, rng: Generator) -> None:
+    for _ in range(rng.poisson(len(points) / RATE * 0.4 * rng.random() ** 3)):
+        first = rng.integers(len(points))
+        points[first : first + int(rng.exponential(20)), rng.integers(1, 15)] = np.nan

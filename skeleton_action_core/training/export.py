@@ -1,0 +1,81 @@
+"""A network as one ONNX file that ONNX Runtime and TensorRT 10.3 both take, checked against torch."""
+
+import logging
+import warnings
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+
+from ..backends.onnx_runtime import open_session
+from ..backends.operators import FP32_PART, OPSET, check_operators
+from ..backends.probes import probe_windows
+from ..errors import ModelError
+from ..model.spec import ModelSpec
+from ..networks.network import ActionNetwork
+
+
+class _WithImage(nn.Module):
+    """Also returns the image, so that the nodes that lead to it can be found and named."""
+
+    def __init__(self, network: ActionNetwork) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, joints: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+        image = self.network.features(joints, weights)
+        return self.network.classifier(image), image
+
+
+def export_onnx(network: ActionNetwork, spec: ModelSpec) -> bytes:
+    example = tuple(map(torch.from_numpy, probe_windows(spec, 2)))
+    for name in ("torch.onnx", "onnxscript", "onnx_ir"):
+        logging.getLogger(name).setLevel(logging.ERROR)
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")
+        program = torch.onnx.export(
+            _WithImage(network).eval(),
+            example,
+            input_names=["joints", "weights"],
+            output_names=["logits", "image"],
+            dynamic_shapes=({0: "batch"}, {0: "batch"}),
+            opset_version=OPSET,
+            verbose=False,
+        )
+    assert program is not None
+    model = program.model_proto
+    _name_parts(model.graph)
+    _strip(model)
+    check_operators(model)
+    graph = model.SerializeToString()
+    _check_agreement(network, spec, graph)
+    return graph
+
+
+def _name_parts(graph: onnx.GraphProto) -> None:
+    needed = {graph.output.pop().name}
+    for index, node in reversed(list(enumerate(graph.node))):
+        if geometry := not needed.isdisjoint(node.output):
+            needed.update(node.input)
+        node.name = f"{FP32_PART if geometry else 'classifier/'}{node.op_type}_{index}"
+
+
+def _strip(model: onnx.ModelProto) -> None:
+    """The exporter's notes hold stack traces with local paths."""
+    graph = model.graph
+    del graph.value_info[:]
+    for item in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        del item.metadata_props[:]
+        item.doc_string = ""
+
+
+def _check_agreement(network: ActionNetwork, spec: ModelSpec, graph: bytes) -> None:
+    session = open_session(graph)
+    for batch in (1, 7):
+        joints, weights = probe_windows(spec, batch)
+        with torch.no_grad():
+            expected = network(torch.from_numpy(joints), torch.from_numpy(weights)).numpy()
+        found = session.run(None, {"joints": joints, "weights": weights})[0]
+        if not np.abs(found - expected).max() <= 2e-3 * (1 + np.abs(expected).max()):
+            raise ModelError(f"the exported network disagrees with torch at batch {batch}; did training diverge?")

@@ -1,0 +1,37 @@
+"""Cross-entropy, SEMN's progressive ranking loss, and what a mirror does to the labels."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+def ranking_loss(logits: Tensor, targets: Tensor, counted: Tensor) -> Tensor:
+    """The mean total by which the true class's probability falls from one prefix to the next.
+
+    `logits` are (batch, prefixes, labels); `counted` (batch, prefixes - 1) says from which prefixes a fall counts.
+    """
+    true = logits.softmax(2).gather(2, targets[:, None, None].expand(-1, logits.shape[1], 1))[..., 0]
+    return ((true[:, :-1].detach() - true[:, 1:]).relu() * counted).sum(1).mean()
+
+
+class Objective(nn.Module):
+    """Mirrored windows are scored through a learnt mixing of the logits.
+
+    It stays near the identity for a wave, and learns to swap a left punch with a right one. So mirroring is safe
+    on any labels, without anybody saying which have a side.
+    """
+
+    def __init__(self, labels: int, idle: int, smoothing: float, ranking_weight: float) -> None:
+        super().__init__()
+        self.mirror = nn.Parameter(torch.zeros(labels, labels))
+        self.idle, self.smoothing, self.ranking_weight = idle, smoothing, ranking_weight
+
+    def forward(self, logits: Tensor, targets: Tensor, onsets: Tensor, mirrored: Tensor) -> Tensor:
+        logits = logits.float()
+        logits = logits + mirrored[:, None, None] * (logits @ self.mirror)
+        loss = F.cross_entropy(logits[:, -1], targets, label_smoothing=self.smoothing)
+        if not self.ranking_weight or (prefixes := logits.shape[1]) == 1:
+            return loss
+        ends = torch.arange(1, prefixes, device=logits.device) / prefixes
+        counted = (ends > onsets[:, None]) & (targets != self.idle)[:, None]
+        return loss + self.ranking_weight * ranking_loss(logits, targets, counted)

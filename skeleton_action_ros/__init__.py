@@ -1,0 +1,1 @@
+"""The ROS 2 nodes: parameters in, bytes to the core, bytes out."""
