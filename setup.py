@@ -26,7 +26,16 @@ setup(
         # As data, so that `ros2 run` finds them while `skeleton-action` stays on the path.
         (f"lib/{NAME}", glob("libexec/*")),
     ],
-    install_requires=["click>=8", "mcap", "msgspec>=0.19", "numpy", "onnxruntime>=1.17", "pyyaml", "rosbags>=0.11,<0.12", "tqdm"],
+    install_requires=[
+        "click>=8",
+        "mcap",
+        "msgspec>=0.19",
+        "numpy",
+        "onnxruntime>=1.17",
+        "pyyaml",
+        "rosbags>=0.11,<0.12",
+        "tqdm",
+    ],
     extras_require={**EXTRAS, "test": ["pytest"]},
     entry_points={"console_scripts": ["skeleton-action = skeleton_action_core.cli.main:main"]},
 )

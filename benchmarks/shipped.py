@@ -24,7 +24,14 @@ from skeleton_action_core.streaming.recognizer import Recognizer
 from .common import DATA, ROOT, dataset, publish, table
 
 UTKINECT = {"carry": "walk", "pick_up": "bend", "push": "ignore", "pull": "ignore"}
-UTD = {"wave": "wave", "clap": "clap", "throw": "throw", "boxing": "punch", "stand_to_sit": "sit_down", "sit_to_stand": "stand_up"}
+UTD = {
+    "wave": "wave",
+    "clap": "clap",
+    "throw": "throw",
+    "boxing": "punch",
+    "stand_to_sit": "sit_down",
+    "sit_to_stand": "stand_up",
+}
 CARDS = ROOT / "docs/models.md"
 
 
@@ -36,9 +43,16 @@ def from_a_driving_zed(recording: Recording) -> Iterator[Frame]:
         left = joints["left_shoulder"] - joints["right_shoulder"]
         left /= np.linalg.norm(left)
         ahead, head = np.cross(left, [0, 0, 1]), joints.pop("head")
-        joints |= {"nose": head + 0.1 * ahead - [0, 0, 0.03], "left_ear": head + 0.07 * left, "right_ear": head - 0.07 * left}
+        joints |= {
+            "nose": head + 0.1 * ahead - [0, 0, 0.03],
+            "left_ear": head + 0.07 * left,
+            "right_ear": head - 0.07 * left,
+        }
         points = np.array([joints.get(name, np.full(3, np.nan)) for name in zed.joints])
-        yaw, place = 0.6 * np.sin(0.7 * time), [1.2 * np.sin(0.6 * time) - 1.5, np.sin(0.45 * time), 0.005 * np.sin(15 * time)]
+        yaw, place = (
+            0.6 * np.sin(0.7 * time),
+            [1.2 * np.sin(0.6 * time) - 1.5, np.sin(0.45 * time), 0.005 * np.sin(15 * time)],
+        )
         turn = np.array([[np.cos(yaw), -np.sin(yaw), 0], [np.sin(yaw), np.cos(yaw), 0], [0, 0, 1]])
         yield replace(frame, points=((points - place) @ turn)[None], layout=zed, up=Z_UP)
 
@@ -54,7 +68,9 @@ def streamed(model: str, examples: list[Example]) -> list[tuple[Example, list[Ac
 
 def longest_is_right(runs: list[tuple[Example, list[Action], float]]) -> tuple[str, str, list[list[str]]]:
     """The share, the calibration error, and a row a class."""
-    longest = [(example.label, max(actions, key=lambda a: a.end - a.start, default=None)) for example, actions, _ in runs]
+    longest = [
+        (example.label, max(actions, key=lambda a: a.end - a.start, default=None)) for example, actions, _ in runs
+    ]
     said = [(true, action.label if action else "nothing") for true, action in longest]
     rows = []
     for label in sorted(dict(said)):
@@ -67,7 +83,10 @@ def longest_is_right(runs: list[tuple[Example, list[Action], float]]) -> tuple[s
 
 def three_d(model: str, test: bool, write: bool) -> None:
     scorer, streams = Scorer(load_model(model)), dataset("utkinect").part(test).renamed(UTKINECT)
-    moved = [replace(e, recording=replace(e.recording, frames=partial(from_a_driving_zed, e.recording))) for e in streams.examples]
+    moved = [
+        replace(e, recording=replace(e.recording, frames=partial(from_a_driving_zed, e.recording)))
+        for e in streams.examples
+    ]
     still, driving = (summarise(evaluate(data, scorer)) for data in (streams, Dataset("driving", tuple(moved))))
     clips = [replace(e, label=UTD[e.label]) for e in dataset("utd-mhad").part(test).examples if e.label in UTD]
     share, error, classes = longest_is_right(streamed(model, clips))
@@ -98,11 +117,18 @@ def two_d(model: str, test: bool, write: bool) -> None:
     runs = streamed(model, [example for example in examples if (int(example.recording.path.stem) % 2 == 0) == test])
     share, error, classes = longest_is_right([run for run in runs if run[0].label in ("clap", "walk")])
     quiet = [run for run in runs if run[0].label in ("standing", "sitting")]
-    alarms, minutes = Counter(action.label for _, actions, _ in quiet for action in actions), sum(run[2] for run in quiet)
+    alarms, minutes = (
+        Counter(action.label for _, actions, _ in quiet for action in actions),
+        sum(run[2] for run in quiet),
+    )
     kinds = ", ".join(f"{label} {count}" for label, count in alarms.most_common()) or "none"
     rows = [
         ["Video of clapping and walking", f"the longest event is right in {share}", error],
-        ["Video of standing and sitting", f"{alarms.total() / minutes:.2f} false alarms a minute ({minutes:.1f} minutes: {kinds})", ""],
+        [
+            "Video of standing and sitting",
+            f"{alarms.total() / minutes:.2f} false alarms a minute ({minutes:.1f} minutes: {kinds})",
+            "",
+        ],
     ]
     tables = table(["Test", "Result", "Calibration error"], rows), table(["Class", "Right", "Otherwise"], classes)
     publish("everyday-2d", "\n\n".join(tables), write, CARDS)

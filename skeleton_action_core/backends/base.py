@@ -9,4 +9,4 @@ class Backend(Protocol):
     name: str
 
     def run(self, joints: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """float32 joints (batch, bodies, steps, joints, 2 or 3) and weights -> a new array of logits (batch, labels)."""
+        """float32 joints (batch, bodies, steps, joints, 2 or 3) and weights -> new logits (batch, labels)."""

@@ -7,31 +7,32 @@ from ..errors import BackendError, ModelError
 from ..model.folder import ONNX, Model
 
 
-def open_session(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1  # no pool, so nothing spins
-    options.log_severity_level = 4
-    # A graph can name files to take weights from. Ours never do, and none can be found below a device file.
-    options.add_session_config_entry("session.model_external_initializers_file_folder_path", "/dev/null")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"], enable_fallback=0)
-
-
-class OnnxRuntimeBackend:
+class OnnxGraph:
     name = "onnxruntime"
 
-    def __init__(self, model: Model) -> None:
-        graph = model.read(ONNX)
-        try:
-            self._session = open_session(graph)
-        except Exception as error:  # its exceptions share no other parent
-            raise ModelError(f"{model.folder / ONNX} cannot be loaded: {error}") from error
-        joints, weights = model.spec.input_shapes(1)
-        found = {port.name: tuple(port.shape[1:]) for port in self._session.get_inputs() + self._session.get_outputs()}
-        if found != {"joints": joints[1:], "weights": weights[1:], "logits": (len(model.spec.labels),)}:
-            raise ModelError(f"{model.folder / ONNX} does not fit the labels, joints and steps in its model.yaml")
+    def __init__(self, graph: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1  # no pool, so nothing spins
+        options.log_severity_level = 4
+        # A graph can name files to take weights from. Ours never do, and none can be found below a device file.
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", "/dev/null")
+        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=0)
 
     def run(self, joints: np.ndarray, weights: np.ndarray) -> np.ndarray:
         try:
-            return self._session.run(["logits"], {"joints": joints, "weights": weights})[0]
-        except Exception as error:
+            return self.session.run(["logits"], {"joints": joints, "weights": weights})[0]
+        except Exception as error:  # its exceptions share no other parent
             raise BackendError(f"ONNX Runtime failed: {error}") from error
+
+
+class OnnxRuntimeBackend(OnnxGraph):
+    def __init__(self, model: Model) -> None:
+        graph = model.read(ONNX)
+        try:
+            super().__init__(graph)
+        except Exception as error:
+            raise ModelError(f"{model.folder / ONNX} cannot be loaded: {error}") from error
+        joints, weights = model.spec.input_shapes(1)
+        found = {port.name: tuple(port.shape[1:]) for port in self.session.get_inputs() + self.session.get_outputs()}
+        if found != {"joints": joints[1:], "weights": weights[1:], "logits": (len(model.spec.labels),)}:
+            raise ModelError(f"{model.folder / ONNX} does not fit the labels, joints and steps in its model.yaml")

@@ -6,11 +6,10 @@ from ..errors import ModelError
 
 OPSET = 18
 FP32_PART = "features/"  # the nodes whose names start so hold the geometry, and are never converted to FP16
-OPERATORS = frozenset(
-    """Abs Add Asin AveragePool Clip Concat Conv Div Expand Gather Gemm MatMul MaxPool Mul Pad ReduceMax ReduceMean ReduceMin
-    ReduceSum Relu Reshape Resize Shape Sigmoid Sign Slice Softmax Split Sqrt Squeeze Sub Tanh Transpose
-    Unsqueeze""".split()  # noqa: SIM905
-)
+_NAMES = """Abs Add Asin AveragePool Clip Concat Conv Div Expand Gather Gemm MatMul MaxPool Mul Pad ReduceMax ReduceMean
+ReduceMin ReduceSum Relu Reshape Resize Shape Sigmoid Sign Slice Softmax Split Sqrt Squeeze Sub Tanh Transpose
+Unsqueeze"""
+OPERATORS = frozenset(_NAMES.split())
 ATTRIBUTES = {
     ("Resize", "mode"): (b"linear", b"nearest"),
     ("Resize", "antialias"): (0,),

@@ -1,10 +1,18 @@
 """torch, on the CPU or on CUDA. On CUDA each padded batch size is replayed as a graph."""
 
+import os
+
 import numpy as np
 import torch
 
 from ..networks.network import ActionNetwork
 from .batches import padded_size, run_in_parts
+
+
+def use_one_thread() -> None:
+    """Small networks gain little from more, and on a busy machine torch's threads spin waiting for each other."""
+    if "OMP_NUM_THREADS" not in os.environ:
+        torch.set_num_threads(1)
 
 
 class TorchBackend:

@@ -21,7 +21,9 @@ class ClipScore:
     confidence: float
 
 
-def score_clip(example: Example, spec: ModelSpec, backend: Backend, mirrored: bool = False, seen: float = 1.0) -> ClipScore:
+def score_clip(
+    example: Example, spec: ModelSpec, backend: Backend, mirrored: bool = False, seen: float = 1.0
+) -> ClipScore:
     """A clip with nobody in it is `unknown`."""
     people = actors(performances(example.recording.frames(), spec.layout, spec.dimensions, mirrored))
     probabilities = clip_scores(people, spec, backend, seen)

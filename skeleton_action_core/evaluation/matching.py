@@ -28,7 +28,9 @@ class Truth:
 
     def during(self, person: str, start: float, end: float) -> list[Segment]:
         """That person's segments that touch the span."""
-        near = self.segments[bisect_right(self._starts, start - self._longest - 1) : bisect_right(self._starts, end + 1e-6)]
+        near = self.segments[
+            bisect_right(self._starts, start - self._longest - 1) : bisect_right(self._starts, end + 1e-6)
+        ]
         return [segment for segment in near if segment.end >= start - 1e-6 and segment.person in ("", person)]
 
     def label(self, person: str, time: float) -> str:
@@ -44,7 +46,11 @@ class Truth:
             timely = self.during(action.person, action.reported - GRACE_S, action.reported)
             near = timely
             if min_overlap:
-                near = [s for s in self.during(action.person, action.start, action.end) if _overlap(action, s) >= min_overlap]
+                near = [
+                    s
+                    for s in self.during(action.person, action.start, action.end)
+                    if _overlap(action, s) >= min_overlap
+                ]
             if segment := next((s for s in near if s.label == action.label and s in open_segments), None):
                 hits.append((action, segment))
                 del open_segments[segment]

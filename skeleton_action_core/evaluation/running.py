@@ -64,7 +64,11 @@ def seen_in_training(dataset: Dataset, model: Model) -> list[str]:
     known = set(model.spec.trained_on.split())
     recordings = [example.recording for example in dataset.examples] if known else []
     if seen := [str(recording.path) for recording in recordings if recording.fingerprint() in known]:
-        log.warning("%d of the recordings, such as %s, were in the model's training data: the figures flatter it", len(seen), seen[0])
+        log.warning(
+            "%d of the recordings, such as %s, were in the model's training data: the figures flatter it",
+            len(seen),
+            seen[0],
+        )
     return seen
 
 
@@ -80,7 +84,11 @@ def _cluster(address: str) -> Any:
 def _in_model_terms(dataset: Dataset, model: Model) -> Dataset:
     dataset = dataset.renamed({label: label for label in model.spec.labels})
     for example in dataset.examples:
-        named = [(example.label, str(example.recording.path))] if example.label else [(s.label, s.origin) for s in example.segments]
+        named = (
+            [(example.label, str(example.recording.path))]
+            if example.label
+            else [(s.label, s.origin) for s in example.segments]
+        )
         for label, origin in named:
             if label not in (*model.spec.labels, IGNORE):
                 raise InputError(

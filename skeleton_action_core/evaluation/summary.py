@@ -54,7 +54,8 @@ def _streams(scores: Sequence[StreamScore]) -> Figures:
     minutes = sum(score.minutes for score in scores)
     matches = pooled([score.truth.match(score.actions) for score in scores])
     outcomes = [(a.confidence, True) for a, _ in matches.hits] + [(a.confidence, False) for a in matches.false_alarms]
-    labels = {item.label for item in (*matches.false_alarms, *matches.misses, *(action for action, _ in matches.hits))}
+    labels = {segment.label for segment in matches.misses} | {action.label for action in matches.false_alarms}
+    labels |= {action.label for action, _ in matches.hits}
     confusion = sum((score.confusion for score in scores), Counter[tuple[str, str]]())
     return event_figures(matches, minutes) | {
         "recordings": len(scores),

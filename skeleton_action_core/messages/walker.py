@@ -120,7 +120,9 @@ class Walker:
             if step.path:
                 plan.counts[step.path].append(count)
             if count > 1 and len(step.steps) == 1 and isinstance(step.steps[0], _Run):
-                at = self._repeat(step.steps[0], count - 1, self._walk(step.steps, data, at, plan, length_at), plan, len(data))
+                at = self._repeat(
+                    step.steps[0], count - 1, self._walk(step.steps, data, at, plan, length_at), plan, len(data)
+                )
             else:
                 for _ in range(count):
                     at = self._walk(step.steps, data, at, plan, length_at)

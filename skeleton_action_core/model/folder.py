@@ -21,6 +21,10 @@ class Model:
     folder: Path
     spec: ModelSpec
 
+    def with_threshold(self, threshold: float) -> "Model":
+        decision = msgspec.structs.replace(self.spec.decision, threshold=threshold)
+        return Model(self.name, self.folder, msgspec.structs.replace(self.spec, decision=decision))
+
     def read(self, file: str) -> bytes:
         """`ONNX` or `WEIGHTS`, checked against its recorded hash."""
         data = _inside(self.folder, file).read_bytes()

@@ -42,8 +42,8 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
 
 class DecisionSettings(Settings, frozen=True, kw_only=True):
     threshold: Share = 0.7  # the smoothed confidence at which an action starts
-    release: Share = 0.5  # it lasts while its confidence is above this share of the threshold,
-    linger_s: Seconds = 0.2  # and through dips no longer than this
+    release: Share = 0.3  # it lasts while its confidence is above this share of the threshold,
+    linger_s: Seconds = 0.5  # and through dips no longer than this
     smoothing_s: Seconds = 0.12
     temperature: Annotated[float, Meta(gt=0.05, le=20)] = 1.0  # divides the logits
 
@@ -60,9 +60,9 @@ class ModelSpec(Settings, frozen=True, kw_only=True):
     generated_idle: bool = False  # `idle` is not among the clips' own labels
     upright: bool = True  # people are expected to be upright at first, so a wrong up axis can be noticed
     leg_labels: tuple[str, ...] = ()  # never reported while the legs are hidden
-    training: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it) - how it was trained and scored
+    training: dict[str, Any] = {}
     trained_on: str = ""  # fingerprints of the recordings, between spaces
-    sha256: dict[str, str] = {}  # noqa: RUF012 - of the other two files
+    sha256: dict[str, str] = {}
 
     def __post_init__(self) -> None:
         if IDLE not in self.labels or UNKNOWN in self.labels or len(set(self.labels)) < len(self.labels):

@@ -11,7 +11,9 @@ from torch.nn import functional as F
 
 
 def _conv(inputs: int, outputs: int, kernel: tuple[int, int], stride: int = 1) -> nn.Module:
-    return nn.Sequential(nn.Conv2d(inputs, outputs, kernel, stride, (0, kernel[1] // 2), bias=False), nn.BatchNorm2d(outputs))
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, stride, (0, kernel[1] // 2), bias=False), nn.BatchNorm2d(outputs)
+    )
 
 
 def _dense(inputs: int, outputs: int) -> nn.Module:

@@ -19,6 +19,7 @@ Points = list[list[float] | None]
 @dataclass(frozen=True, slots=True)
 class Body:
     id: str
+    index: int  # among the frame's people
     points: Points  # the used joints, in the tracker's axes
     row: list[float]  # the same with y up, flat: coordinates, score and 1 for each joint, or zeros
     seen: int
@@ -55,7 +56,7 @@ def read_bodies(frame: Frame, mapping: JointMap) -> list[Body]:
     else:
         all_scores = frame.scores.take(mapping.used, 1).clip(0, 1).tolist()
     bodies = []
-    for person, raw, scores in zip(frame.ids, everyone, all_scores):
+    for index, (person, raw, scores) in enumerate(zip(frame.ids, everyone, all_scores)):
         points = _usable(raw, scores)
         metre = _measure(points, mapping.bones, drop_strays=len(axes) == 3)
         visible = [point for point in points if point]
@@ -63,7 +64,7 @@ def read_bodies(frame: Frame, mapping: JointMap) -> list[Body]:
         low, high = tuple(map(min, columns)), tuple(map(max, columns))
         if low != high:
             metre = metre or dist(low, high) / 1.7
-            bodies.append(Body(person, points, _row(points, scores, axes), len(visible), metre, low, high))
+            bodies.append(Body(person, index, points, _row(points, scores, axes), len(visible), metre, low, high))
     return bodies
 
 

@@ -1,7 +1,7 @@
 """One moment of a tracker's output, and the axes that it comes in."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -33,6 +33,9 @@ class Frame:
     @property
     def dimensions(self) -> int:
         return self.points.shape[2]
+
+    def emptied(self) -> "Frame":
+        return replace(self, ids=(), points=self.points[:0], scores=None)
 
     def upright(self, mirrored: bool = False) -> np.ndarray:
         """The points as a CSV recording holds them: y up, or pixels with y down. Missing joints are NaN."""

@@ -15,15 +15,26 @@ TrackerName = Literal["auto", "azure_kinect", "zed", "yolo", "ros4hri", "pose_ar
 
 
 class InputOptions(Settings, frozen=True, kw_only=True):
-    input_topic: Annotated[str, Meta(description="The skeleton topic. Empty: the one topic that carries skeletons")] = ""
-    tracker: Annotated[TrackerName, Meta(description="Only take this tracker's messages. auto: by message type")] = "auto"
-    layout: Annotated[str, Meta(description="The joints' order where the input does not say: a name or a YAML file")] = ""
-    up: Annotated[str, Meta(description="The axis that points up, such as z, -y or 0,-0.9,-0.4. Empty: the tracker's")] = ""
+    input_topic: Annotated[str, Meta(description="The skeleton topic. Empty: the one topic that carries skeletons")] = (
+        ""
+    )
+    tracker: Annotated[TrackerName, Meta(description="Only take this tracker's messages. auto: by message type")] = (
+        "auto"
+    )
+    layout: Annotated[
+        str, Meta(description="The joints' order where the input does not say: a name or a YAML file")
+    ] = ""
+    up: Annotated[
+        str, Meta(description="The axis that points up, such as z, -y or 0,-0.9,-0.4. Empty: the tracker's")
+    ] = ""
     up_frame: Annotated[str, Meta(description="A TF frame with z up, such as base_link, for a camera that tilts")] = ""
-    dimensions: Annotated[Literal[0, 2, 3], Meta(description="Use 2D or 3D joints. 0: as the model, or else the input")] = 0
+    dimensions: Annotated[
+        Literal[0, 2, 3], Meta(description="Use 2D or 3D joints. 0: as the model, or else the input")
+    ] = 0
     image_size: Annotated[str, Meta(description="Such as 640x480, for 2D coordinates that run from 0 to 1")] = ""
     mirrored: Annotated[bool, Meta(description="The picture was flipped left to right before tracking")] = False
     rate: Annotated[float, Meta(ge=0, le=limits.RATE_HZ, description="Frames a second, for files without times")] = 0.0
+    prefer_2d: bool = False  # set for a 2D model; only trackers that send both kinds of joints heed it
 
     def check(self) -> None:
         """Raises now what would otherwise be raised at the first frame."""

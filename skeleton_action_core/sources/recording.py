@@ -27,6 +27,11 @@ class Recording:
     start_ns: int = 0  # a bag's first message
     duration_s: float = 0.0  # where it is known without reading the frames
 
+    def dimensions(self, default: int = 3) -> int:
+        """2 or 3, by the first person."""
+        with self.blamed():
+            return next((frame.dimensions for frame in self.frames() if frame.ids), default)
+
     @contextmanager
     def blamed(self) -> Iterator[None]:
         """Makes any error about the input, within the block, name this recording."""

@@ -23,7 +23,12 @@ class Action:
 def actions_in(results: Iterable[Result]) -> list[Action]:
     """In the order in which they were reported."""
     actions = [
-        Action(event.person, event.label, event.confidence, *(m.arrival_ns / 1e9 for m in (event.start, event.end, event.reported)))
+        Action(
+            event.person,
+            event.label,
+            event.confidence,
+            *(m.arrival_ns / 1e9 for m in (event.start, event.end, event.reported)),
+        )
         for result in results
         for event, _ in result.events
         if event.end

@@ -16,15 +16,23 @@ class Moment(NamedTuple):
     stamp_ns: int
     arrival_ns: int
 
+    def later(self, seconds: float) -> "Moment":
+        return Moment(self.time + seconds, self.stamp_ns + round(seconds * 1e9), self.arrival_ns + round(seconds * 1e9))
+
 
 class StreamClock:
     def __init__(self) -> None:
         self.dropped = 0
         self.unstamped = False
         self.passes = 0
+        self._dropped_in_a_row = 0
         self._origin_ns = 0
         self._newest_ns: int | None = None  # of the frames with people
         self._skew_ns = 0  # stamp minus arrival
+
+    @property
+    def stuck(self) -> bool:
+        return self._dropped_in_a_row > 30
 
     def read(self, frame: Frame) -> Moment | None:
         """None for a frame that is late or repeated."""
@@ -42,6 +50,7 @@ class StreamClock:
                 self.passes += 1
             elif stamp_ns - self._newest_ns < 1e9 / limits.RATE_HZ:
                 self.dropped += 1
+                self._dropped_in_a_row += 1
                 return None
-            self._newest_ns = stamp_ns
+            self._newest_ns, self._dropped_in_a_row = stamp_ns, 0
         return Moment((stamp_ns - self._origin_ns) / 1e9, stamp_ns, frame.arrival_ns)

@@ -1,7 +1,7 @@
 """One person's scores over time -> a steady label, and the starts and ends of their actions."""
 
 from dataclasses import dataclass, replace
-from math import exp
+from math import exp, inf
 
 from ..model.spec import IDLE, UNKNOWN, DecisionSettings
 from .clock import Moment
@@ -30,6 +30,7 @@ class Decision:
         self._index = 0  # of the open event's label
         self._peak = 0.0
         self._supported: Moment | None = None  # the last time that the open event was convincing
+        self._idle_s = -inf  # the last time that idle was convincing
         self._leader = -1
         self._leading_since: Moment | None = None
         self._time: float | None = None
@@ -50,10 +51,14 @@ class Decision:
         events = self._continue(moment, settings, best if convincing else None) if self._event else []
         if convincing and not self._event:
             events.append(self._start(moment, best))
+        if judged and self.labels[best] == IDLE and top >= IDLE_CONFIDENCE:
+            self._idle_s = moment.time
         if self._event:
             self.label, self.confidence = self._event.label, self.scores[self._index]
-        elif judged and self.labels[best] == IDLE and top >= IDLE_CONFIDENCE:
-            self.label, self.confidence = IDLE, top
+        elif (
+            judged and moment.time - self._idle_s <= settings.linger_s
+        ):  # so that no `unknown` flashes before each action
+            self.label, self.confidence = IDLE, self.scores[self.labels.index(IDLE)]
         else:
             self.label, self.confidence = UNKNOWN, 1 - top if judged else 1.0
         return events

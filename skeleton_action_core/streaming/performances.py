@@ -38,7 +38,9 @@ class Performance:
         return np.stack([self.rows, partner], 1)
 
 
-def performances(frames: Iterable[Frame], layout: Layout, dimensions: int, mirrored: bool = False, census: Census | None = None) -> list[Performance]:
+def performances(
+    frames: Iterable[Frame], layout: Layout, dimensions: int, mirrored: bool = False, census: Census | None = None
+) -> list[Performance]:
     """One for each unbroken track."""
     tracks = Tracks(layout, dimensions, math.inf, mirrored)
     moments: dict[Track, list[Moment]] = defaultdict(list)
@@ -82,5 +84,7 @@ def _overlap(first: Performance, second: Performance) -> bool:
 
 def _join(parts: list[Performance]) -> Performance:
     ordered = sorted(parts, key=lambda part: part.times[0])
-    times, arrivals, rows = (np.concatenate(values) for values in zip(*((p.times, p.arrivals, p.rows) for p in ordered)))
+    times, arrivals, rows = (
+        np.concatenate(values) for values in zip(*((p.times, p.arrivals, p.rows) for p in ordered))
+    )
     return Performance(parts[0].person, times, arrivals, rows, parts[0].metre)

@@ -80,7 +80,7 @@ class Recognizer:
     def update(self, frame: Frame) -> Result | None:
         """None for a frame that is late or repeated."""
         observation = self.ingest(frame)
-        return observation and self.decider.decide(observation, self.score(self.windows()))
+        return self.decider.decide(observation, self.score(self.windows())) if observation else None
 
     def finish(self) -> Result:
         """Nobody is there any more: the input has ended or fallen silent. Open actions end."""

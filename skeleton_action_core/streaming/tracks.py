@@ -29,6 +29,7 @@ class Track:
     body: Body  # the newest that was believed
     born_s: float
     seen_s: float
+    index: int  # among the people of the last frame that had them
     doubted: int = 0
 
 
@@ -117,13 +118,13 @@ class Tracks:
     def _begin(self, person: str, body: Body, time: float) -> Track:
         history = History(len(self.mapping.used), self._dimensions, self._keep_s)
         history.append(time, body)
-        track = self._tracks[person] = Track(person, person == body.id, history, body, time, time)
+        track = self._tracks[person] = Track(person, person == body.id, history, body, time, time, body.index)
         return track
 
     def _extend(self, track: Track, body: Body, time: float) -> bool:
         """Adds the body, unless it looks like a glitch. False once the id is on another body for good."""
         jumped = body.distance(track.body) > _reach(time - track.seen_s)
-        track.seen_s = time
+        track.seen_s, track.index = time, body.index
         if track.doubted < GLITCH_FRAMES and (jumped or self._sides_swapped(track.body, body)):
             track.doubted += 1
             return True

@@ -86,13 +86,21 @@ class Augmenter:
         centre = (points[:, :1, ::4] * seen).sum((2, 4), keepdims=True) / (seen.sum((2, 4), keepdims=True) + 1e-9)
         return (points - centre) * (TYPICAL_EDGE_M / np.where(mean_edge > 0, mean_edge, 1)).astype(np.float32)
 
-    def _reshape(self, points: np.ndarray, weights: np.ndarray, still: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def _reshape(
+        self, points: np.ndarray, weights: np.ndarray, still: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
         """Other bone lengths, other ways to hold and to swing the limbs and, for some still people, fidgeting."""
         edges, lengths = self._edges(points, weights)
         batch, bodies, _, dimensions, joints = points.shape
         strength = rng.uniform(0, 2, (batch, 1, 1, 1, 1)).astype(np.float32)
-        bent = edges + lengths * (self._settings.posture * strength * _normal(rng, batch, bodies, 1, dimensions, joints))
-        bent += (edges - edges[:, :, :1]) * (self._settings.posture * 1.5 * _normal(rng, batch, bodies, 1, 1, 1)) * (lengths[:, :, :1] > 0)
+        bent = edges + lengths * (
+            self._settings.posture * strength * _normal(rng, batch, bodies, 1, dimensions, joints)
+        )
+        bent += (
+            (edges - edges[:, :, :1])
+            * (self._settings.posture * 1.5 * _normal(rng, batch, bodies, 1, 1, 1))
+            * (lengths[:, :, :1] > 0)
+        )
         fidgets = still & (rng.random(batch) < FIDGET)
         count = int(fidgets.sum())
         wander = sum(self._waves((count, bodies, dimensions, joints), 0.8, rng) for _ in range(2))

@@ -10,12 +10,14 @@ from ..model.spec import NetworkSettings, Settings, Share
 from ..storage import checked, read_yaml
 
 PAPER = {"steps": 224, "edge_motion": False}
+FINE_TUNING = {"learning_rate": 0.004, "weight_decay": 0.02}
 
 
 class Augmentation(Settings, frozen=True, kw_only=True):
+    idle: Annotated[float, Meta(ge=0, le=0.9)] = 0.3  # of streams: the least share of windows that show no action
     mirror: Annotated[float, Meta(ge=0, lt=0.5)] = 0.35  # the share of windows
     speed: Annotated[float, Meta(ge=1, le=4)] = 1.3  # up to this many times faster or slower
-    crop: Annotated[float, Meta(ge=0, lt=0.4)] = 0.15  # of a clip, from each end
+    crop: Annotated[float, Meta(ge=0, lt=0.4)] = 0.2  # of a clip, from each end
     tilt_degrees: Annotated[float, Meta(ge=0, le=180)] = 18.0
     proportions: Share = 0.1  # spread of bone lengths
     posture: Share = 0.1  # spread of bone directions, in radians
@@ -30,7 +32,9 @@ class TrainingConfig(Settings, frozen=True, kw_only=True):
     network: NetworkSettings = NetworkSettings()
     augmentation: Augmentation = Augmentation()
     joints: Literal["body", "all"] = "body"  # the 15 that every tracker gives, or the recordings' own
+    partner: bool | None = None  # also show the network the nearest other person. null: if the clips show pairs
     window_s: Annotated[float, Meta(ge=0, le=limits.WINDOW_S)] = 0.0  # 0: from the actions' lengths
+    onset: Annotated[float, Meta(ge=0, le=0.8)] = 0.25  # this first share of an action in a stream is learnt as idle
     epochs: Annotated[int, Meta(ge=0)] = 0  # 0: from the amount of data
     batch_size: Annotated[int, Meta(ge=2, le=4096)] = 64
     optimizer: Literal["muon", "adamw"] = "muon"
@@ -47,7 +51,9 @@ class TrainingConfig(Settings, frozen=True, kw_only=True):
             raise ValueError("ImageNet weights only fit network.preset: paper")
 
 
-def make_config(path: Path | None = None, network: str | None = None, **changes: Any) -> TrainingConfig:
+def make_config(
+    path: Path | None = None, network: str | None = None, fine_tuning: bool = False, **changes: Any
+) -> TrainingConfig:
     """The defaults, then the preset's, then the file's, then the arguments that are not None."""
     values = checked((read_yaml(path) if path else None) or {}, dict[str, Any], path)
     values |= {key: value for key, value in changes.items() if value is not None}
@@ -57,4 +63,8 @@ def make_config(path: Path | None = None, network: str | None = None, **changes:
         settings["name"] = network
     if settings.get("preset") == "paper":
         settings, values = PAPER | settings, {"batch_size": 16, "optimizer": "adamw", "learning_rate": 0.0005} | values
+    elif settings.get("name", "semn") != "semn":
+        values = {"batch_size": 32, "learning_rate": 0.01} | values
+    if fine_tuning:
+        values = FINE_TUNING | values
     return checked(values | {"network": settings}, TrainingConfig, path or "options")

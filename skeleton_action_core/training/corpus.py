@@ -23,7 +23,7 @@ class Take:
 
 
 class Corpus:
-    """Per take: `first`, `last` (seconds), `example` and `confidence`. Per frame: `times`, `take`, `targets`, `onsets`."""
+    """Per take: `first`, `last`, `example`, `confidence`. Per frame: `times`, `take`, `targets`, `onsets`."""
 
     def __init__(self, takes: Iterable[Take]) -> None:
         times, targets, onsets, examples, confidences = [], [], [], [], []

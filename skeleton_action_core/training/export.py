@@ -2,15 +2,17 @@
 
 import logging
 import warnings
+from typing import Any
 
-import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
-from ..backends.onnx_runtime import open_session
+from ..backends.comparison import disagreement
+from ..backends.onnx_runtime import OnnxGraph
 from ..backends.operators import FP32_PART, OPSET, check_operators
 from ..backends.probes import probe_windows
+from ..backends.torch_runtime import TorchBackend
 from ..errors import ModelError
 from ..model.spec import ModelSpec
 from ..networks.network import ActionNetwork
@@ -65,17 +67,14 @@ def _strip(model: onnx.ModelProto) -> None:
     """The exporter's notes hold stack traces with local paths."""
     graph = model.graph
     del graph.value_info[:]
-    for item in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    items: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for item in items:
         del item.metadata_props[:]
         item.doc_string = ""
 
 
 def _check_agreement(network: ActionNetwork, spec: ModelSpec, graph: bytes) -> None:
-    session = open_session(graph)
+    exported, original = OnnxGraph(graph), TorchBackend(network, "cpu")
     for batch in (1, 7):
-        joints, weights = probe_windows(spec, batch)
-        with torch.no_grad():
-            expected = network(torch.from_numpy(joints), torch.from_numpy(weights)).numpy()
-        found = session.run(None, {"joints": joints, "weights": weights})[0]
-        if not np.abs(found - expected).max() <= 2e-3 * (1 + np.abs(expected).max()):
+        if not disagreement(exported, original, spec, batch) <= 2e-3:
             raise ModelError(f"the exported network disagrees with torch at batch {batch}; did training diverge?")

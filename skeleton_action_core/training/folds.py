@@ -21,7 +21,11 @@ def folds(dataset: Dataset, seed: int) -> list[np.ndarray]:
     fold_of = {group: turn % FOLDS for turn, group in enumerate(dict.fromkeys(groups[index] for index in order))}
     masks = [np.array([fold_of[group] == fold for group in groups]) for fold in range(min(FOLDS, len(fold_of)))]
     everywhere = _actions(dataset, np.ones(len(examples), bool))
-    return [mask for mask in masks if (held := _actions(dataset, mask)) and all(held[name] < everywhere[name] for name in held)]
+    return [
+        mask
+        for mask in masks
+        if (held := _actions(dataset, mask)) and all(held[name] < everywhere[name] for name in held)
+    ]
 
 
 def _actions(dataset: Dataset, mask: np.ndarray) -> Counter[str]:

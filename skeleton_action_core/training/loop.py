@@ -53,29 +53,44 @@ class Learner(nn.Module):
     def __init__(self, network: ActionNetwork, spec: ModelSpec, config: TrainingConfig) -> None:
         super().__init__()
         self.network = network
-        self.objective = Objective(len(spec.labels), spec.labels.index(IDLE), config.label_smoothing, config.ranking_weight)
+        self.objective = Objective(
+            len(spec.labels), spec.labels.index(IDLE), config.label_smoothing, config.ranking_weight
+        )
 
     def forward(self, batch: Batch) -> torch.Tensor:
         device = self.objective.mirror.device
         joints, weights, *truth = (torch.as_tensor(values, device=device) for values in vars(batch).values())
-        with torch.autocast(device.type, torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()):
+        with torch.autocast(
+            device.type, torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()
+        ):
             logits = self.network(joints, weights, prefixes=True)
         return self.objective(logits, *truth)
 
 
 def fit(
-    network: ActionNetwork, spec: ModelSpec, sampler: Sampler, config: TrainingConfig, steps: int, checkpoint: Path | None, title: str
+    network: ActionNetwork,
+    spec: ModelSpec,
+    sampler: Sampler,
+    config: TrainingConfig,
+    steps: int,
+    checkpoint: Path | None,
+    title: str,
 ) -> None:
     """Trains `network` in place. Each step's randomness follows from the seed and its number, so resuming is exact."""
     rank, processes = join_process_group()
     learner = Learner(network, spec, config).to("cuda" if torch.cuda.is_available() else "cpu").train()
-    optimizers, augment = make_optimizers(network, learner.objective.mirror, config), Augmenter(spec, config.augmentation)
+    optimizers, augment = (
+        make_optimizers(network, learner.objective.mirror, config),
+        Augmenter(spec, config.augmentation),
+    )
     done = load_checkpoint(checkpoint, learner, optimizers) if checkpoint and checkpoint.exists() else 0
     if done and rank == 0:
         log.info("%s: resuming after step %d of %d", title, done, steps)
     runner = nn.parallel.DistributedDataParallel(learner) if processes > 1 else learner
     saved = time.monotonic()
-    bar = tqdm(range(done, steps), title, steps, initial=done, disable=rank > 0, mininterval=0.2 if os.isatty(2) else 15)
+    bar = tqdm(
+        range(done, steps), title, steps, initial=done, disable=rank > 0, mininterval=0.2 if os.isatty(2) else 15
+    )
     for step in bar:
         rng = np.random.default_rng([config.seed, step, rank])
         torch.manual_seed(int(rng.integers(2**62)))

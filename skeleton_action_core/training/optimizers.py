@@ -36,7 +36,9 @@ class Muon(torch.optim.Optimizer):
                 momentum = state["momentum"].lerp_(weight.grad, 1 - MOMENTUM)
                 update = orthogonalise(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
                 size = 0.2 * max(update.shape) ** 0.5  # that of a typical AdamW update
-                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update.reshape_as(weight), alpha=group["lr"] * size)
+                weight.mul_(1 - group["lr"] * group["weight_decay"]).sub_(
+                    update.reshape_as(weight), alpha=group["lr"] * size
+                )
 
 
 def make_optimizers(network: nn.Module, mirror: nn.Parameter, config: TrainingConfig) -> list[torch.optim.Optimizer]:

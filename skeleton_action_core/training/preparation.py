@@ -34,11 +34,11 @@ class Prepared:
     corpus: Corpus
 
 
-def prepare(dataset: Dataset, config: TrainingConfig, base: ModelSpec | None = None, bodies: int | None = None) -> Prepared:
-    """With a `base` model to fine-tune, its joints and network are kept. `bodies` of None is read from the data."""
+def prepare(dataset: Dataset, config: TrainingConfig, base: ModelSpec | None = None) -> Prepared:
+    """With a `base` model to fine-tune, its joints and network are kept."""
     labels = _labels(dataset)
     layout, dimensions = (base.layout, base.dimensions) if base else _joints(dataset, config)
-    network = base.network if base else replace(config.network, bodies=bodies or _bodies(dataset, layout, dimensions))
+    network = base.network if base else replace(config.network, bodies=_bodies(dataset, config, layout, dimensions))
     spec = ModelSpec(
         labels=labels,
         joints=layout.tree,
@@ -49,7 +49,7 @@ def prepare(dataset: Dataset, config: TrainingConfig, base: ModelSpec | None = N
         generated_idle=dataset.is_clips and all(example.label != IDLE for example in dataset.examples),
         trained_on=" ".join(example.recording.fingerprint() for example in dataset.examples[:MAX_FINGERPRINTS]).strip(),
     )
-    corpus = Corpus(_takes(dataset, spec))
+    corpus = Corpus(_takes(dataset, spec, config.onset))
     found = np.bincount(corpus.targets[corpus.targets != IGNORED], minlength=len(labels))
     if empty := [label for label, count in zip(labels, found) if not count and label != IDLE]:
         raise InputError(f"nobody is seen in any example of {', '.join(empty)}")
@@ -81,16 +81,18 @@ def _joints(dataset: Dataset, config: TrainingConfig) -> tuple[Layout, int]:
     return (Layout.from_tree(tree) if config.joints == "body" and len(tree) > 4 else frame.layout), frame.dimensions
 
 
-def _bodies(dataset: Dataset, layout: Layout, dimensions: int) -> int:
-    """2 for clips that mostly show a pair."""
-    if not dataset.is_clips:
+def _bodies(dataset: Dataset, config: TrainingConfig, layout: Layout, dimensions: int) -> int:
+    """Unless the configuration says, 2 for clips that mostly show a pair."""
+    if config.partner or config.network.bodies == 2:
+        return 2
+    if config.partner is False or not dataset.is_clips:
         return 1
     sample = dataset.examples[:: max(1, len(dataset.examples) // 20)]
     counts = [len(actors(performances(example.recording.frames(), layout, dimensions))) for example in sample]
     return 2 if counts.count(2) > len(counts) / 2 else 1
 
 
-def _takes(dataset: Dataset, spec: ModelSpec) -> Iterator[Take]:
+def _takes(dataset: Dataset, spec: ModelSpec, onset: float) -> Iterator[Take]:
     numbers = {label.casefold(): index for index, label in enumerate(spec.labels)} | {IGNORE: IGNORED}
     layout = spec.layout
     for index, example in enumerate(tqdm(dataset.examples, "reading", delay=2, leave=False, disable=None)):
@@ -104,14 +106,21 @@ def _takes(dataset: Dataset, spec: ModelSpec) -> Iterator[Take]:
         if not people:
             log.warning("nobody is seen in %s, so it is left out", example.recording.path)
         for person in people:
-            yield Take(person.times, person.beside(people, spec.network.bodies), _targets(example, person, numbers), index)
+            yield Take(
+                person.times,
+                person.beside(people, spec.network.bodies),
+                _targets(example, person, numbers, onset),
+                index,
+            )
 
 
-def _targets(example: Example, person: Performance, numbers: dict[str, int]) -> np.ndarray:
+def _targets(example: Example, person: Performance, numbers: dict[str, int], onset: float) -> np.ndarray:
+    """Actions look alike as they begin. A model that is taught to name them then only learns to guess."""
     targets = np.full(len(person.times), numbers[example.label.casefold() or IDLE])
     for segment in example.segments:
         if segment.person in ("", person.person):
-            inside = (person.arrivals >= segment.start - 1e-6) & (person.arrivals < segment.end - 1e-6)
+            wait = 0 if segment.label == IGNORE else onset * min(segment.end - segment.start, 2.0)
+            inside = (person.arrivals >= segment.start + wait - 1e-6) & (person.arrivals < segment.end - 1e-6)
             targets[inside] = numbers[segment.label.casefold()]
     return targets
 
@@ -142,7 +151,7 @@ def _with_habits(spec: ModelSpec, corpus: Corpus, config: TrainingConfig) -> Mod
     anchors = np.where(legs, hip, top)
     seen = (weights > 0) & (weights[..., anchors] > 0)
     travel = np.linalg.norm((points - points[:, :, anchors]).std(1), axis=-1) * seen.all(1)
-    led_by_legs = (travel * legs).max(1) > 0.7 * (travel * ~legs).max(1)
+    led_by_legs = (travel * legs).max(1) > 0.85 * (travel * ~legs).max(1)
     leg_labels = [
         label
         for index, label in enumerate(spec.labels)

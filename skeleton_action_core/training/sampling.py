@@ -35,11 +35,15 @@ class Sampler:
         self._counts = np.bincount(corpus.targets[frames], minlength=len(spec.labels))
         # Rare labels are seen more often than they occur, but not as often as common ones.
         self._odds = np.sqrt(self._counts) / np.sqrt(self._counts).sum()
-        if not spec.whole_clips and self._counts[self._idle] and self._odds[self._idle] < 0.3:
-            self._odds[self._idle] = 0.3 / 0.7 * (1 - self._odds[self._idle])
+        if not spec.whole_clips and self._counts[self._idle] and self._odds[self._idle] < settings.idle:
+            self._odds[self._idle] = settings.idle / (1 - settings.idle) * (1 - self._odds[self._idle])
             self._odds /= self._odds.sum()
         durations = (corpus.last - corpus.first)[takes]
-        self.epoch_size = len(frames) if spec.whole_clips else int(np.ceil(durations / spec.window_s * 2).sum())
+        self.epoch_size = (
+            len(set(corpus.example[takes].tolist()))
+            if spec.whole_clips
+            else int(np.ceil(durations / spec.window_s * 2).sum())
+        )
 
     def draw(self, count: int, rng: np.random.Generator, min_confidence: float = 0.0) -> Windows:
         still = rng.random(count) < STILL
@@ -50,7 +54,9 @@ class Sampler:
             frames[doubtful] = self._draw_frames(still[doubtful], rng)
         plan = self._from_clips if self._spec.whole_clips else self._from_streams
         wanted, targets, onsets = plan(frames, still, rng)
-        return Windows(self._corpus.cut(self._corpus.take[frames], wanted), np.where(still, self._idle, targets), onsets, still)
+        return Windows(
+            self._corpus.cut(self._corpus.take[frames], wanted), np.where(still, self._idle, targets), onsets, still
+        )
 
     def _draw_frames(self, still: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         labels = rng.choice(len(self._odds), len(still), p=self._odds)

@@ -1,6 +1,6 @@
 """Calibrates confidences, and chooses the threshold and smoothing, on recordings that the network has not seen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,8 +26,8 @@ from ..streaming.results import Observation
 CHOICES = {
     "threshold": (0.5, 0.6, 0.7, 0.8, 0.85, 0.9),
     "smoothing_s": (0.04, 0.08, 0.12, 0.2),
-    "release": (0.25, 0.5),
-    "linger_s": (0.1, 0.3, 0.6),
+    "release": (0.3, 0.6),
+    "linger_s": (0.1, 0.25, 0.5),
 }
 TEMPERATURES = np.geomspace(0.75, 3, 21)  # few held-out mistakes must not make a model sure of everything
 DELAY_COST = 0.1  # of F1, a second
@@ -39,7 +39,10 @@ Scored = list[tuple[Observation, Logits]]
 class HeldOut:
     """The networks' outputs on held-out examples, stored so that settings can be tried on them."""
 
-    def __init__(self, spec: ModelSpec, mirrored: bool = False) -> None:
+    def __init__(
+        self, spec: ModelSpec, mirrored: bool = False, choices: Mapping[str, Sequence[float]] = CHOICES
+    ) -> None:
+        self._choices = choices
         self._spec, self._mirrored = structs.replace(spec, decision=DecisionSettings()), mirrored
         self._clips: list[ClipScore] = []
         self._streams: list[tuple[Example, Scored]] = []
@@ -51,7 +54,9 @@ class HeldOut:
             examples = examples[:: 1 + len(examples) // MAX_CLIPS]
         for example in examples:
             recognizer = Recognizer(Model("", Path(), self._spec), backend, self._mirrored)
-            scored = [(replace(seen, frame=None), logits) for seen, logits in recognizer.scored(example.recording.frames())]
+            scored = [
+                (replace(seen, frame=None), logits) for seen, logits in recognizer.scored(example.recording.frames())
+            ]
             if example.label:
                 example = replace(example, segments=(Segment(0, scored[-1][0].moment.arrival_ns / 1e9, example.label),))
             self._streams.append((example, scored))
@@ -61,8 +66,10 @@ class HeldOut:
         """One setting at a time. A change must win by more than one event's worth, or the default stays."""
         best = DecisionSettings(temperature=self._temperature())
         merit, segments = self._merit(best)
-        for name in (*CHOICES, "threshold"):
-            trials = [structs.replace(best, **{name: value}) for value in CHOICES[name] if value != getattr(best, name)]
+        for name in (*self._choices, "threshold"):
+            trials = [
+                structs.replace(best, **{name: value}) for value in self._choices[name] if value != getattr(best, name)
+            ]
             trial_merit, trial = max(((self._merit(trial)[0], trial) for trial in trials), key=lambda pair: pair[0])
             if trial_merit > merit + 0.6 / max(1, segments):
                 merit, best = trial_merit, trial
@@ -73,7 +80,10 @@ class HeldOut:
         return self._clips or [score_stream(example, scored, spec) for example, scored in self._streams]
 
     def _temperature(self) -> float:
-        rows, targets = [np.log(clip.probabilities + 1e-12) for clip in self._clips], [clip.example.label for clip in self._clips]
+        rows, targets = (
+            [np.log(clip.probabilities + 1e-12) for clip in self._clips],
+            [clip.example.label for clip in self._clips],
+        )
         for example, scored in () if self._clips else self._streams:
             truth = Truth(example.segments)
             for observation, logits in scored[::3]:

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from msgspec.structs import replace
 
+from ..backends.torch_runtime import use_one_thread
 from ..errors import InputError
 from ..evaluation.summary import summarise
 from ..model.folder import Model, save_model
@@ -29,16 +30,17 @@ from .preparation import Prepared, prepare
 from .sampling import Sampler
 from .tuning import HeldOut
 
-EPOCHS, MIN_EPOCHS = 300, 30
+SEMN_EPOCHS, OTHER_EPOCHS, MIN_EPOCHS = 300, 90, 30
 MIN_STEPS, MAX_STEPS = 600, 2400
 
 log = logging.getLogger(__name__)
 
 
 def step_count(config: TrainingConfig, epoch_size: int) -> int:
-    """By default 300 epochs, but no fewer steps than tiny sets need, and no more than big ones do."""
+    """By default a fixed number of epochs, but no fewer steps than tiny sets need, and no more than big ones do."""
     per_epoch = epoch_size / config.batch_size
-    steps = config.epochs * per_epoch or max(np.clip(EPOCHS * per_epoch, MIN_STEPS, MAX_STEPS), MIN_EPOCHS * per_epoch)
+    usual = SEMN_EPOCHS if config.network.name == "semn" else OTHER_EPOCHS
+    steps = config.epochs * per_epoch or max(np.clip(usual * per_epoch, MIN_STEPS, MAX_STEPS), MIN_EPOCHS * per_epoch)
     return int(np.ceil(steps))
 
 
@@ -57,6 +59,8 @@ class Trainer:
         """A network trained on the examples whose flag is set."""
         spec, corpus, config = self.data.spec, self.data.corpus, self.config
         sampler = Sampler(corpus, examples[corpus.example], spec, config.augmentation)
+        if spec.network.preset == "compact":
+            use_one_thread()
         torch.manual_seed(config.seed)
         network = _inherit(self.base, spec) if self.base else self._start(sampler)
         steps = max(1, round(effort * step_count(config, sampler.epoch_size)))
@@ -85,15 +89,22 @@ class Trainer:
         return model
 
 
-def train(dataset: Dataset, out: Path, config: TrainingConfig, base: Model | None = None, cross_validate: bool = False) -> Model | None:
+def train(
+    dataset: Dataset, out: Path, config: TrainingConfig, base: Model | None = None, cross_validate: bool = False
+) -> Model | None:
     """Run again after an interruption, it resumes. Under torchrun only the first process returns the model."""
     refuse_existing(out)
     rank, _ = join_process_group()
-    data = prepare(dataset, config, base and base.spec)
+    data = prepare(dataset, config, base.spec if base else None)
     dataset = dataset.renamed({label: label for label in data.spec.labels})
     trainer, everything = Trainer(data, config, base, out), np.ones(len(dataset.examples), bool)
-    log.info("%d recordings, %d actions, a window of %g s", len(everything), len(data.spec.labels) - 1, data.spec.window_s)
-    held_out, splits = HeldOut(data.spec, dataset.mirrored), folds(dataset, config.seed)[: None if cross_validate else 1]
+    log.info(
+        "%d recordings, %d actions, a window of %g s", len(everything), len(data.spec.labels) - 1, data.spec.window_s
+    )
+    held_out, splits = (
+        HeldOut(data.spec, dataset.mirrored),
+        folds(dataset, config.seed)[: None if cross_validate else 1],
+    )
     if cross_validate and not splits:
         raise InputError("--cross-validate needs every action in at least two subjects or recordings")
     for number, held in enumerate(splits, 1):
@@ -128,6 +139,8 @@ def _brief(figures: dict[str, Any]) -> dict[str, Any]:
         for said, count in row.items()
         if said not in (true, "unknown") and (said != "idle" or 2 * count > sum(row.values()))
     ]
-    confuses = [f"{true} as {said} ({share:.0%})" for share, true, said in sorted(mistakes, reverse=True)[:5] if share >= 0.03]
+    confuses = [
+        f"{true} as {said} ({share:.0%})" for share, true, said in sorted(mistakes, reverse=True)[:5] if share >= 0.03
+    ]
     single = {name: round(float(value), 4) for name, value in figures.items() if isinstance(value, int | float)}
     return single | {"confuses": confuses}

@@ -24,7 +24,9 @@ class Adapter(ABC):
     up_3d: ClassVar[Vector] = Y_UP
     discoverable: ClassVar[bool] = True  # its content shows whether it is skeletons
 
-    def __init__(self, topic: str, typename: str, options: InputOptions, definitions: Definitions | None = None) -> None:
+    def __init__(
+        self, topic: str, typename: str, options: InputOptions, definitions: Definitions | None = None
+    ) -> None:
         self.topic, self.options, self.definitions = topic, options, definitions
         self.topics = {topic: typename}  # name: type. Replaced, never changed in place, when it wants others
         self.reader = MessageReader(typename, self.fields, definitions)

@@ -10,7 +10,9 @@ from .feed import ADAPTERS, adapter_for
 
 
 class Discovery:
-    def __init__(self, options: InputOptions, definitions: Callable[[str], Definitions | None] = lambda _: None) -> None:
+    def __init__(
+        self, options: InputOptions, definitions: Callable[[str], Definitions | None] = lambda _: None
+    ) -> None:
         self._options, self._definitions = options, definitions
         self._graph: Mapping[str, str] = {}
         self._probes: dict[str, Adapter] = {}
@@ -43,12 +45,16 @@ class Discovery:
                 self.found.append(topic)
                 self.reasons.pop(topic, None)
         except InputError as error:
-            self.reasons[topic] = str(error) if isinstance(error, NotSkeletons) or topic in str(error) else f"{topic}: {error}"
+            self.reasons[topic] = (
+                str(error) if isinstance(error, NotSkeletons) or topic in str(error) else f"{topic}: {error}"
+            )
 
     def explain(self) -> str:
         """Why there is no one topic to take."""
         if len(self.found) > 1:
-            return f"several topics carry skeletons: {', '.join(sorted(self.found))}; set `input_topic` (--topic) to one"
+            return (
+                f"several topics carry skeletons: {', '.join(sorted(self.found))}; set `input_topic` (--topic) to one"
+            )
         notes = list(self.reasons.values())
         notes += [f"nobody has been seen on {topic}" for topic in self._probes if topic not in self.reasons]
         unnamed = [topic for topic, kind in self._graph.items() if kind in ADAPTERS and not ADAPTERS[kind].discoverable]

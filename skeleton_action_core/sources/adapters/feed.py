@@ -25,7 +25,9 @@ def adapter_for(typename: str, options: InputOptions) -> type[Adapter] | None:
 
 
 class Feed:
-    def __init__(self, topic: str, typename: str, options: InputOptions, definitions: Definitions | None = None) -> None:
+    def __init__(
+        self, topic: str, typename: str, options: InputOptions, definitions: Definitions | None = None
+    ) -> None:
         if not (adapter := adapter_for(typename, options)):
             known = ", ".join(name for name in ADAPTERS if adapter_for(name, options))
             raise InputError(f"{topic} is a {typename}, but one of these types is needed: {known}")

@@ -26,21 +26,25 @@ class _GenericAdapter(Adapter):
     def _people(self, count: int) -> int:
         people, rest = divmod(count, len(self.layout.joints))
         if rest:
-            raise InputError(f"{self.topic} has {count} points, not a multiple of the layout's {len(self.layout.joints)} joints")
+            raise InputError(
+                f"{self.topic} has {count} points, not a multiple of the layout's {len(self.layout.joints)} joints"
+            )
         check_people(people)
         return people
 
-    def _frame(self, message: Message, arrival_ns: int, ids: list[str], points: np.ndarray, scores: np.ndarray | None) -> Frame:
+    def _frame(
+        self, message: Message, arrival_ns: int, ids: list[str], points: np.ndarray, scores: np.ndarray | None
+    ) -> Frame:
         """Unless told, takes points whose z is always zero for 2D."""
         if self._flat is None and (known := points[np.isfinite(points).all(1)]).any():
             self._flat = points.shape[1] == 2 or not known[:, 2].any()
         dimensions = 2 if self._flat or self.options.dimensions == 2 else points.shape[1]
-        if dimensions == 2 and self._flat is False and not self.options.image_size and np.nanmin(points[:, :2], initial=0) < -0.1:
-            raise InputError(f"{self.topic} is 3D, but 2D is needed; use a 3D model")
         shape = len(ids), len(self.layout.joints)
         points = points[:, :dimensions].reshape(*shape, dimensions)
         scores = None if scores is None else scores.reshape(shape)
-        return self.framer(message.stamp_ns(), arrival_ns, ids, points, scores, self.layout, message.text("header.frame_id"))
+        return self.framer(
+            message.stamp_ns(), arrival_ns, ids, points, scores, self.layout, message.text("header.frame_id")
+        )
 
 
 class PoseArrayAdapter(_GenericAdapter):
@@ -89,7 +93,13 @@ class PointCloudAdapter(_GenericAdapter):
 
     def _dtype(self, message: Message, step: int, big: int) -> np.dtype:
         names = message.texts("fields.name")
-        form = (step, big, names, message.numbers("fields.offset").tolist(), message.numbers("fields.datatype").tolist())
+        form = (
+            step,
+            big,
+            names,
+            message.numbers("fields.offset").tolist(),
+            message.numbers("fields.datatype").tolist(),
+        )
         if form != self._form[0]:
             if not {"x", "y"} <= set(names):
                 raise InputError(f"the cloud on {self.topic} needs the fields x and y; it has {', '.join(names[:20])}")

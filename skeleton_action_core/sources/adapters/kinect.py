@@ -54,10 +54,16 @@ class KinectAdapter(Adapter):
         spheres = (message.numbers("markers.type") == SPHERE).all()
         if not spheres or count < 15 or (numbers % 100 != np.arange(len(numbers)) % count).any():
             raise NotSkeletons(f"the markers on {self.topic} are not a Kinect's bodies")
-        if not self.options.input_topic and not self._frame_id and (message.text("markers.ns") or not _like_a_body(points[:count])):
+        if (
+            not self.options.input_topic
+            and not self._frame_id
+            and (message.text("markers.ns") or not _like_a_body(points[:count]))
+        ):
             raise NotSkeletons(f"the markers on {self.topic} are not shaped like a body")
         if count != JOINTS or len(numbers) % JOINTS:
-            raise InputError(f"a Kinect body on {self.topic} has {count} markers, but {JOINTS} are needed; update its SDK")
+            raise InputError(
+                f"a Kinect body on {self.topic} has {count} markers, but {JOINTS} are needed; update its SDK"
+            )
         return tuple(map(str, (numbers[::JOINTS] // 100).tolist()))
 
 

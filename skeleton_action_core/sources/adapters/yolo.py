@@ -36,7 +36,9 @@ class YoloAdapter(Adapter):
         check_people(len(kept))
         joints = message.numbers(path + ".id") - 1
         if kept and not 0 <= joints.min() <= joints.max() < len(layout.joints):
-            raise InputError(f"{self.topic} has keypoint ids outside 1 to {len(layout.joints)}; set `layout` to its model's")
+            raise InputError(
+                f"{self.topic} has keypoint ids outside 1 to {len(layout.joints)}; set `layout` to its model's"
+            )
         people = np.repeat(np.arange(len(kept)), [counts[index] for index in kept])
         points = np.full((len(kept), len(layout.joints), dimensions), np.nan)
         scores = np.zeros(points.shape[:2])
@@ -45,13 +47,15 @@ class YoloAdapter(Adapter):
         if dimensions == 3 and kept:
             self._note_frame(message.texts(FRAME_3D)[kept[0]])
         ids, frame_id = message.texts("detections.id"), self._frame_3d or message.text("header.frame_id")
-        return self.framer(message.stamp_ns(), arrival_ns, [ids[index] for index in kept], points, scores, layout, frame_id)
+        return self.framer(
+            message.stamp_ns(), arrival_ns, [ids[index] for index in kept], points, scores, layout, frame_id
+        )
 
     def _choose_dimensions(self, message: Message) -> int:
         # On the 3D topic a detection names its frame even when depth failed for every joint.
         has_depth = any(message.counts(LISTS[3])) or any(message.texts(FRAME_3D))
         if has_depth or any(message.counts(LISTS[2])):
-            self._dimensions = 3 if has_depth and self.options.dimensions != 2 else 2
+            self._dimensions = 3 if has_depth and self.options.dimensions != 2 and not self.options.prefer_2d else 2
         elif message.counts(LISTS[2]):
             raise NotSkeletons(f"the detections on {self.topic} have no keypoints; start yolo_ros with a pose model")
         return self._dimensions or 2

@@ -34,7 +34,7 @@ class ZedAdapter(Adapter):
         body_format = formats[kept[0]] if kept else 2
         if not 0 <= body_format < len(FORMATS):
             raise InputError(f"the ZED's body_format is {body_format}; set it to BODY_18, BODY_34 or BODY_38")
-        layout, dimensions = load_layout(FORMATS[body_format]), self.options.dimensions or 3
+        layout, dimensions = load_layout(FORMATS[body_format]), self.options.dimensions or 3 - self.options.prefer_2d
         points = message.numbers(f"objects.skeleton_{dimensions}d")
         points = points.reshape(len(ids), -1 if ids else 70, dimensions)[kept, : len(layout.joints)]
         if points.shape[1] < len(layout.joints):

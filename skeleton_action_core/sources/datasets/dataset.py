@@ -42,6 +42,10 @@ class Dataset:
     def is_clips(self) -> bool:
         return bool(self.examples[0].label)
 
+    def dimensions(self) -> int:
+        """2 or 3, by the first person; 3 if there is none."""
+        return next(filter(None, (example.recording.dimensions(default=0) for example in self.examples)), 3)
+
     def renamed(self, names: Mapping[str, str]) -> "Dataset":
         """With labels replaced, whatever their letter case. Clips that become `ignore` are left out."""
         known = {old.casefold(): new for old, new in names.items()}
@@ -49,7 +53,9 @@ class Dataset:
         def rename(item: Labelled) -> Labelled:
             return replace(item, label=known.get(item.label.casefold(), item.label))
 
-        examples = [replace(rename(example), segments=tuple(map(rename, example.segments))) for example in self.examples]
+        examples = [
+            replace(rename(example), segments=tuple(map(rename, example.segments))) for example in self.examples
+        ]
         return replace(self, examples=tuple(example for example in examples if example.label != IGNORE))
 
     def part(self, test: bool, protocol: str = "") -> "Dataset":

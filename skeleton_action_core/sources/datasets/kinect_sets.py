@@ -41,7 +41,13 @@ def numbers_in(path: Path) -> list[int]:
     return list(map(int, re.findall(r"\d+", path.stem)))
 
 
-def _example(path: Path, read: Callable[[Path], Iterator[Frame]], subject: int, label: str = "", segments: tuple[Segment, ...] = ()) -> Example:
+def _example(
+    path: Path,
+    read: Callable[[Path], Iterator[Frame]],
+    subject: int,
+    label: str = "",
+    segments: tuple[Segment, ...] = (),
+) -> Example:
     recording = Recording(path, "public data set", partial(read, path))
     return Example(recording, label, segments, str(subject), () if subject % 2 else (SUBJECTS,))
 
@@ -62,7 +68,7 @@ def _utd_frames(path: Path) -> Iterator[Frame]:
 
 
 def _clips(name: str, pattern: str, classes: str, read: Callable[[Path], Iterator[Frame]], folder: Path) -> Dataset:
-    files = [(path, *numbers_in(path)[:2]) for path in sorted(folder.rglob(pattern))]
+    files = [(path, numbers_in(path)[0], numbers_in(path)[1]) for path in sorted(folder.rglob(pattern))]
     examples = (_example(path, read, subject, classes.split()[action - 1]) for path, action, subject in files)
     return Dataset(name, tuple(examples), (SUBJECTS,))
 
@@ -123,7 +129,12 @@ def utkinect(folder: Path) -> Dataset:
             path = next(folder.rglob(f"joints_{name}.txt"), folder / f"joints_{name}.txt")
             first = np.loadtxt(path, max_rows=1)[0]
             segments = (
-                Segment((int(start) - first) / 60, (int(end) - first) / 60, UTKINECT.get(label, label), origin=f"{labels}, {name}")
+                Segment(
+                    (int(start) - first) / 60,
+                    (int(end) - first) / 60,
+                    UTKINECT.get(label, label),
+                    origin=f"{labels}, {name}",
+                )
                 for label, start, end in re.findall(r"(\w+): *(\d+) +(\d+)", block)
             )
             ordered = tuple(sorted(segments, key=lambda segment: segment.start))

@@ -58,7 +58,9 @@ def kinetics(folder: Path) -> Dataset:
                 if entry["has_skeleton"] and entry["label"]:
                     path = folder / part / f"{Path(name).name}.json"
                     recording = Recording(path, "public data set", partial(read_json, path, InputOptions()))
-                    examples.append(Example(recording, entry["label"], tested_in=() if part.endswith("train") else (STANDARD,)))
+                    examples.append(
+                        Example(recording, entry["label"], tested_in=() if part.endswith("train") else (STANDARD,))
+                    )
     return Dataset("kinetics", tuple(examples), (STANDARD,))
 
 

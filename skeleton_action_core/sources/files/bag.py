@@ -33,7 +33,9 @@ class Bag:
         self._files = {file: read_contents(file) for file in bag_files(path)}
         self.topics = {name: topic for contents in self._files.values() for name, topic in contents.topics.items()}
         self.types = {name: topic.typename for name, topic in self.topics.items()}
-        times = [time for part in self._files.values() for time in (part.first_ns, part.last_ns) if isinstance(time, int)]
+        times = [
+            time for part in self._files.values() for time in (part.first_ns, part.last_ns) if isinstance(time, int)
+        ]
         self.start_ns, self.duration_s = min(times, default=0), (max(times, default=0) - min(times, default=0)) / 1e9
         for file, contents in self._files.items():
             if contents.damaged:

@@ -51,7 +51,9 @@ def bag_files(path: Path) -> list[Path]:
     if outside := [file for file in files if file.resolve().parent != path.resolve()]:
         raise InputError(f"{outside[0]} links to a file outside the bag; give that file itself")
     files = [file for file in files if not (file.suffix == ".zstd" and file.with_suffix("") in files)]
-    return sorted(files, key=lambda file: [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", file.name)])
+    return sorted(
+        files, key=lambda file: [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", file.name)]
+    )
 
 
 def read_contents(file: Path) -> Contents:
@@ -85,7 +87,9 @@ def _until_damage(messages: Iterator[BagMessage], file: Path, quietly: bool) -> 
             yield message
     except Exception as error:  # the libraries raise a dozen kinds on damaged bytes
         if not quietly:
-            log.warning("%s is damaged (%s): what follows its first %d messages is lost", file, type(error).__name__, count)
+            log.warning(
+                "%s is damaged (%s): what follows its first %d messages is lost", file, type(error).__name__, count
+            )
 
 
 @contextmanager
@@ -94,7 +98,10 @@ def _unpacked(file: Path) -> Iterator[Path]:
         yield file
         return
     with tempfile.TemporaryDirectory() as folder:
-        path, room = Path(folder) / file.stem, min(disk_usage(folder).free // 2, (64 << 20) + 1000 * file.stat().st_size)
+        path, room = (
+            Path(folder) / file.stem,
+            min(disk_usage(folder).free // 2, (64 << 20) + 1000 * file.stat().st_size),
+        )
         with file.open("rb") as source, path.open("wb") as target:
             try:
                 for block in zstandard.ZstdDecompressor().read_to_iter(source):
@@ -110,7 +117,9 @@ def _mcap_contents(path: Path) -> Contents:
         with path.open("rb") as file:
             summary = SeekingReader(file, record_size_limit=limits.BAG_RECORD_BYTES).get_summary()
         if summary and summary.statistics and summary.chunk_indexes:
-            topics = {channel.topic: _topic(summary.schemas.get(channel.schema_id)) for channel in summary.channels.values()}
+            topics = {
+                channel.topic: _topic(summary.schemas.get(channel.schema_id)) for channel in summary.channels.values()
+            }
             return Contents(topics, summary.statistics.message_start_time, summary.statistics.message_end_time)
     except Exception:  # no readable index, so go through the file itself
         pass
@@ -131,7 +140,8 @@ def _topic(schema: Schema | None) -> Topic:
 
 def _mcap_scan(path: Path, topics: dict[str, Topic]) -> Iterator[BagMessage]:
     """Every message, without the index. Fills `topics` on the way."""
-    schemas, names = {}, {}
+    schemas: dict[int, Schema] = {}
+    names: dict[int, str] = {}
     with path.open("rb") as file:
         for record in StreamReader(file, validate_crcs=True, record_size_limit=limits.BAG_RECORD_BYTES).records:
             if isinstance(record, Message):
@@ -163,12 +173,16 @@ def _sqlite_contents(path: Path) -> Contents:
         with _database(path) as database:
             definitions = {}
             if database.table_exists(None, "message_definitions"):
-                query = "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg'"
+                query = (
+                    "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg'"
+                )
                 definitions = dict(database.execute(query))
             for name, typename in database.execute("SELECT name, type FROM topics"):
                 topics[str(name)] = Topic(str(typename), str(definitions.get(typename, "")))
             try:
-                first_ns, last_ns = (database.execute(f"SELECT {end}(timestamp) FROM messages").get for end in ("min", "max"))
+                first_ns, last_ns = (
+                    database.execute(f"SELECT {end}(timestamp) FROM messages").get for end in ("min", "max")
+                )
             except apsw.CorruptError:
                 for (time_ns,) in database.execute("SELECT timestamp FROM messages NOT INDEXED"):
                     first_ns, last_ns = first_ns or time_ns, time_ns
@@ -181,6 +195,7 @@ def _sqlite_contents(path: Path) -> Contents:
 def _sqlite_messages(path: Path, wanted: Callable[[str], bool]) -> Iterator[BagMessage]:
     with _database(path) as database:
         names = {int(number): name for number, name in database.execute("SELECT id, name FROM topics") if wanted(name)}
-        query = f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({','.join(map(str, names))}) ORDER BY id"
+        numbers = ",".join(map(str, names))
+        query = f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({numbers}) ORDER BY id"
         for number, time_ns, data in database.execute(query):
             yield names[number], int(time_ns), memoryview(data).tobytes()

@@ -31,7 +31,9 @@ def read_labels(path: Path) -> tuple[Segment, ...]:
     for record in table.records():
         start, end = table.seconds(record["start"], "start"), table.seconds(record["end"], "end")
         if not 0 <= start < end:
-            raise InputError(f"{table.place}: it runs from {start:g} to {end:g} s; it must start at 0 or later, and end after that")
+            raise InputError(
+                f"{table.place}: it runs from {start:g} to {end:g} s; it must start at 0 or later, and end after that"
+            )
         label = label_name(record["label"], table.place)
         segments.append(Segment(start, end, label, person_id(record.get("person", "")), table.place))
     segments.sort(key=lambda segment: segment.start)
@@ -53,7 +55,9 @@ def check_fit(segments: Iterable[Segment], end_s: float, people: set[str], crowd
     """Whether labels suit a recording of that length with those people in it."""
     for segment in segments:
         if segment.end > end_s + OVERRUN_S:
-            raise InputError(f"{segment.origin}: {segment.label} ends at {segment.end:g} s, but the recording at {end_s:.2f} s")
+            raise InputError(
+                f"{segment.origin}: {segment.label} ends at {segment.end:g} s, but the recording at {end_s:.2f} s"
+            )
         if segment.person and segment.person not in people:
             found = ", ".join(sorted(people)[:20]) or "nobody"
             raise InputError(f"{segment.origin}: person '{segment.person}' is not in the recording, which has {found}")

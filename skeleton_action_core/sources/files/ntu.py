@@ -32,4 +32,6 @@ def read_ntu(path: Path, options: InputOptions) -> Iterator[Frame]:
                 time_ns = round(index * 1e9 / (options.rate or 30))
                 yield framer(time_ns, time_ns, ids, np.array(points).reshape(people, joints, 3), None, layout)
         except (ValueError, IndexError, StopIteration) as error:
-            raise InputError(f"{path} is not a whole NTU .skeleton file: {str(error)[:100] or 'it ends early'}") from error
+            raise InputError(
+                f"{path} is not a whole NTU .skeleton file: {str(error)[:100] or 'it ends early'}"
+            ) from error

@@ -38,7 +38,9 @@ def open_recording(path: Path, options: InputOptions | None = None) -> Recording
     if path.name == "metadata.yaml":
         path = path.parent
     if not is_recording(path):
-        raise InputError(f"{path} is not a recording: give a bag, a .csv, .json or .skeleton file, or a folder of OpenPose JSON")
+        raise InputError(
+            f"{path} is not a recording: give a bag, a .csv, .json or .skeleton file, or a folder of OpenPose JSON"
+        )
     if is_bag(path):
         return Bag(path).recording(options)
     kind, read = ("OpenPose JSON", read_openpose) if path.is_dir() else READERS[path.suffix.lower()]

@@ -80,7 +80,7 @@ def _kinetics(content: Any, options: InputOptions) -> Iterator[Frame]:
 
 def _zed(content: Any, options: InputOptions, path: Path) -> Iterator[Frame]:
     framer = Framer(options)
-    key, dimensions = ("keypoint_2d", 2) if options.dimensions == 2 else ("keypoint", 3)
+    key, dimensions = ("keypoint_2d", 2) if options.dimensions == 2 or options.prefer_2d else ("keypoint", 3)
     known = {len(load_layout(name).joints): name for name in FORMATS}
     items = sorted(content.values(), key=lambda item: int(item["timestamp"]))
     for item in items:

@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...skeleton.anatomy import opposite
 from ...skeleton.frame import Frame, check_people
 from ...skeleton.layout import Layout
+from ...storage import atomic_output
 from ..framing import Framer
 from ..options import InputOptions
 from .table import Table, from_cell, person_id, to_cell
@@ -79,7 +80,9 @@ def read_csv(path: Path, options: InputOptions) -> Iterator[Frame]:
         yield framer(time_ns, time_ns - first_ns, ids, *columns.arrays(people), columns.layout)
 
 
-def _moments(table: Table, columns: _Columns, options: InputOptions) -> Iterator[tuple[float, list[str], list[list[float]]]]:
+def _moments(
+    table: Table, columns: _Columns, options: InputOptions
+) -> Iterator[tuple[float, list[str], list[list[float]]]]:
     """Rows of the same time, together."""
     timed = table.columns.index("time") if "time" in table.columns else None
     named = table.columns.index("person") if "person" in table.columns else None
@@ -102,7 +105,12 @@ def _moments(table: Table, columns: _Columns, options: InputOptions) -> Iterator
     yield moment
 
 
-class CsvWriter:
+def write_csv(path: Path, frames: Iterable[Frame], mirrored: bool = False) -> None:
+    with atomic_output(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        _Writer(file, mirrored).write(frames)
+
+
+class _Writer:
     """Writes frames with y up, or as pixels, so that the file needs no options. Times count as labels do."""
 
     def __init__(self, file: TextIO, mirrored: bool = False) -> None:
@@ -116,10 +124,8 @@ class CsvWriter:
                 self._begin(frame)
             if self._layout:
                 self._write(frame)
-
-    @property
-    def is_empty(self) -> bool:
-        return self._layout is None
+        if not self._layout:
+            raise InputError("nobody is seen in the recording, so there is nothing to write")
 
     def _begin(self, frame: Frame) -> None:
         self._layout = frame.layout
@@ -140,7 +146,9 @@ class CsvWriter:
         if frame.scores is not None:
             values = np.concatenate([values, frame.scores[..., None]], -1)
         for person, row in zip(frame.ids, values.reshape(len(values), -1).tolist()):
-            self._rows.writerow([time, to_cell(person), *(f"{value:.7g}" if math.isfinite(value) else "" for value in row)])
+            self._rows.writerow(
+                [time, to_cell(person), *(f"{value:.7g}" if math.isfinite(value) else "" for value in row)]
+            )
 
     def _time_ns(self, frame: Frame) -> int:
         """Steps by the stamps, which are even, but stays near the arrival time, which labels use."""

@@ -15,26 +15,41 @@ from .data import HELD_OUT, source_examples, streams
 
 LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
 REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
-AUGMENTATION = Augmentation(posture=0.06, proportions=0.06, jitter_m=0.01, tilt_degrees=10, low_rate=0, moving_camera=0.15)
+# Held-out people on the same two sensors are easier than strangers on others, on whom scores run lower and dip more.
+CHOICES = {"threshold": (0.6, 0.7, 0.75, 0.8), "smoothing_s": (0.12, 0.16, 0.2, 0.25)}
+AUGMENTATION = Augmentation(
+    idle=0.5, posture=0.06, proportions=0.06, jitter_m=0.005, tilt_degrees=10, low_rate=0, moving_camera=0.15
+)
 
 
 @click.command(help="DATA holds the folders kard and precog.")
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--dimensions", type=click.IntRange(2, 3), default=3)
-@click.option("--streams", "count", default=2500, help="Of 20 s each.")
+@click.option("--streams", "count", default=3000, help="Of 20 s each.")
 @click.option("--epochs", default=20)
 def main(data: Path, out: Path, dimensions: int, count: int, epochs: int) -> None:
     refuse_existing(out)
-    config = TrainingConfig(augmentation=AUGMENTATION, window_s=2.2, epochs=epochs, learning_rate=0.01, weight_decay=0.05, label_smoothing=0.05)
+    config = TrainingConfig(
+        augmentation=AUGMENTATION,
+        window_s=2.2,
+        onset=0,
+        epochs=epochs,
+        learning_rate=0.01,
+        weight_decay=0.05,
+        label_smoothing=0.05,
+    )
     sources = source_examples(data, held_out=False)
     prepared = prepare(streams(sources, count, REAL_SHARE, dimensions, seed=0), config)
     fingerprints = " ".join(example.recording.fingerprint() for example in sources)
     spec = replace(prepared.spec, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
     trainer = Trainer(Prepared(spec, prepared.corpus), config, out=out)
     network = trainer.learn(np.ones(count, bool))
-    held_out = HeldOut(spec)
-    held_out.add(network, streams(source_examples(data, held_out=True), 10 + count // 25, HELD_OUT_REAL_SHARE, dimensions, 1).examples)
+    held_out = HeldOut(spec, choices=CHOICES)
+    held_out.add(
+        network,
+        streams(source_examples(data, held_out=True), 10 + count // 25, HELD_OUT_REAL_SHARE, dimensions, 1).examples,
+    )
     notes = {"data": "KARD and PRECOG, with synthetic movement", "streams": count, "held_out_subjects": HELD_OUT}
     click.echo(trainer.save(network, held_out, notes).spec.training["validation"])
 

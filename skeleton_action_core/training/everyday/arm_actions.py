@@ -6,16 +6,18 @@ from numpy.random import Generator
 from .puppet import FOREARM, UPPER_ARM, Puppet, drift, unit
 
 
-def _sides(rng: Generator, both: float) -> list[int]:
+def sides(rng: Generator, both: float) -> list[int]:
     return [0, 1] if rng.random() < both else [int(rng.integers(2))]
 
 
-def _beat(puppet: Puppet, rng: Generator, start: float, hertz: float) -> np.ndarray:
+def rhythm(puppet: Puppet, rng: Generator, start: float, hertz: float) -> np.ndarray:
     """The phase of a rhythm that is not quite steady."""
     return 2 * np.pi * hertz * (puppet.seconds - start) + 0.35 * drift(rng, puppet.seconds, 0.5)
 
 
-def _hold(puppet: Puppet, side: int, start: float, times: tuple[float, float, float], wrist: np.ndarray, elbow: np.ndarray) -> float:
+def hold_arm(
+    puppet: Puppet, side: int, start: float, times: tuple[float, float, float], wrist: np.ndarray, elbow: np.ndarray
+) -> float:
     """Brings an arm to a pose, which may itself move, keeps it there, and brings it back."""
     rise, hold, fall = times
     share = puppet.swell(start, rise, hold, fall)[:, None]
@@ -27,42 +29,60 @@ def _hold(puppet: Puppet, side: int, start: float, times: tuple[float, float, fl
 
 
 def wave(puppet: Puppet, rng: Generator, start: float) -> float:
-    whole_arm = rng.random() < 0.35
-    hertz = rng.uniform(0.7, 1.8) if whole_arm else rng.uniform(1.0, 3.0)
+    whole_arm = rng.random() < 0.4
+    hertz = rng.uniform(0.55, 1.8) if whole_arm else rng.uniform(1.0, 3.0)
     times = (rng.uniform(0.3, 0.8), max(rng.uniform(0.7, 3.5), 1.3 / hertz), rng.uniform(0.35, 0.8))
     raised = rng.uniform(1.7, 2.6) if whole_arm else rng.uniform(0.35, 1.9)
     forwards, lean = rng.uniform(0.1, 0.9 - 0.4 * whole_arm), rng.normal(0.1, 0.2)
-    phase, swing = _beat(puppet, rng, start + rng.random(), hertz), rng.uniform(0.2, 0.8)
-    for side in _sides(rng, 0.55 if whole_arm else 0.2):
+    phase, swing = rhythm(puppet, rng, start + rng.random(), hertz), rng.uniform(0.13, 0.8)
+    if whole_arm and rng.random() < 0.5:  # straight arms, from overhead to far down
+        swing = rng.uniform(0.7, 1.6)
+        raised = rng.uniform(2.5, 3.2) - 0.7 * swing
+        lean = np.pi - raised - rng.uniform(0.1, 0.7)
+    for side in sides(rng, 0.6 if whole_arm else 0.2):
         beat = swing * np.sin(phase + np.pi * side * (rng.random() < 0.2))
-        upper, fore = raised - beat * (0.7 if whole_arm else rng.uniform(-0.15, 0.25)), lean + beat * (1.2 if whole_arm else 1)
+        upper, fore = raised - beat * (0.7 if whole_arm else rng.uniform(-0.15, 0.25)), lean + beat
         elbow = UPPER_ARM * unit(np.stack([np.sin(upper), -np.cos(upper), forwards + 0 * upper], 1))
         wrist = elbow + FOREARM * unit(np.stack([np.sin(fore), np.cos(fore), rng.uniform(0, 0.6) + 0 * fore], 1))
-        end = _hold(puppet, side, start, times, wrist, elbow - wrist / 2)
+        end = hold_arm(puppet, side, start, times, wrist, elbow - wrist / 2)
     puppet.label("wave", start + times[0], end - 0.5 * times[2])
     return end
 
 
 def clap(puppet: Puppet, rng: Generator, start: float) -> float:
-    hertz = rng.uniform(1.0, 4.2)
-    times = (rng.uniform(0.3, 0.7), max(rng.uniform(0.3, 1) ** 2 * 5, 1.2 / hertz), rng.uniform(0.3, 0.7))
-    opening = (1 + np.cos(_beat(puppet, rng, start + times[0], hertz))) / 2
-    meeting = rng.uniform([-0.05, -0.3, 0.18], [0.05, 0.1, 0.45]) + 0.012 * drift(rng, puppet.seconds, 0.6, 3)
-    gap, width = rng.uniform(0.015, 0.09), rng.uniform(0.08, 0.4) / hertz
+    """In applause the hands do most of the moving, and the wrists as little as a centimetre."""
+    applause = rng.random() < 0.55
+    hertz, width = (
+        (rng.uniform(2, 4.5), 0.012 * 6 ** rng.random())
+        if applause
+        else (rng.uniform(1.3, 2.8), rng.uniform(0.06, 0.3))
+    )
+    times = (
+        rng.uniform(0.3, 0.7),
+        max(rng.uniform(2, 6) if applause else rng.uniform(0.5, 3), 2 / hertz),
+        rng.uniform(0.3, 0.7),
+    )
+    opening = (1 + np.cos(rhythm(puppet, rng, start + times[0], hertz))) / 2
+    meeting = rng.uniform([-0.05, -0.28, 0.18], [0.05, 0.08, 0.45]) + 0.006 * drift(rng, puppet.seconds, 0.6, 3)
+    gap = rng.uniform(0.02, 0.11 if applause else 0.07)
     axis, elbow = unit(rng.normal([1, 0, 0], [0.1, 0.35, 0.2])), rng.uniform([0.2, -1, -0.5], [1, -0.6, 0.2])
     for side, sign in enumerate((1, -1)):
-        apart = (gap + width * rng.uniform(0.5, 1.3) * opening)[:, None] * axis * [1, sign, sign]
-        end = _hold(puppet, side, start, times, meeting * [sign, 1, 1] + apart - [0.175, 0, 0], elbow)
-    puppet.label("clap", start + times[0], end - 0.6 * times[2])
+        stroke = width * rng.uniform(0.5, 1.3) * unit(axis + rng.normal(0, [0, 0.5, 0.2]) * applause)
+        apart = (gap * axis + opening[:, None] * stroke) * [1, sign, sign]
+        end = hold_arm(puppet, side, start, times, meeting * [sign, 1, 1] + apart - [0.175, 0, 0], elbow)
+    puppet.label("clap", start + times[0] + max(1.2 / hertz, 1.0 * applause), end - 0.3 * times[2])
     return end
 
 
 def throw(puppet: Puppet, rng: Generator, start: float) -> float:
     side = int(rng.integers(2))
-    wind, pause, hurl, follow, back = rng.uniform([0.3, 0.03, 0.13, 0.12, 0.3], [0.9, 0.4, 0.32, 0.35, 0.7])
-    cocked = rng.uniform([0, 0.08, -0.25], [0.3, 0.4, 0.1])
-    release, finish = rng.uniform([[-0.1, 0, 0.4], [-0.25, -0.45, 0.25]], [[0.15, 0.35, 0.55], [0.08, 0, 0.5]])
-    lift = [(wind / 2, [0.15, -0.1, 0.25]), (wind / 2, cocked), (pause, cocked)]
+    wind, pause, hurl, follow, back = rng.uniform([0.3, 0.03, 0.13, 0.12, 0.3], [0.9, 0.8, 0.4, 0.35, 0.7])
+    cocked = rng.uniform([-0.03, 0.0, -0.25], [0.3, 0.4, 0.15])
+    release, finish = rng.uniform([[-0.1, -0.05, 0.32], [-0.25, -0.5, 0.15]], [[0.15, 0.35, 0.55], [0.08, 0, 0.5]])
+    if rng.random() < 0.35:  # a light toss, from in front of the shoulder
+        cocked, release = rng.uniform([[0, -0.08, 0.1], [0, -0.12, 0.35]], [[0.25, 0.2, 0.25], [0.25, 0.15, 0.5]])
+        finish = rng.uniform([-0.05, -0.48, 0.15], [0.2, -0.25, 0.4])
+    lift = [(wind / 2, np.array([0.15, -0.1, 0.25])), (wind / 2, cocked), (pause, cocked)]
     end = puppet.steer(puppet.wrists[:, side], start, [*lift, (hurl, release), (follow, finish), (back, None)])
     elbow = rng.uniform([0.3, -0.8, 0.2], [1, -0.1, 1])
     puppet.steer(puppet.elbows[:, side], start, [(wind, elbow), (pause + hurl + follow, [0.6, -1, 0]), (back, None)])
@@ -70,8 +90,10 @@ def throw(puppet: Puppet, rng: Generator, start: float) -> float:
     body = [(wind + pause, effort * [-0.12, 0, 0.6]), (hurl + follow, effort * [0.35, 0, -0.5]), (back, None)]
     puppet.steer(puppet.trunk, start, body)
     if not puppet.seated and rng.random() < 0.4:
-        puppet.steer(puppet.legs[:, 1 - side], start, [(wind + pause + hurl, [0.45, 0.08, 0.35]), (follow + 2 * back, None)])
-    puppet.label("throw", start + wind + pause, end - 0.3 * back)
+        puppet.steer(
+            puppet.legs[:, 1 - side], start, [(wind + pause + hurl, [0.45, 0.08, 0.35]), (follow + 2 * back, None)]
+        )
+    puppet.label("throw", start + wind + pause + 0.4 * hurl, end - 0.3 * back)
     return end
 
 
@@ -81,11 +103,15 @@ def punch(puppet: Puppet, rng: Generator, start: float) -> float:
     guard = rng.uniform([-0.1, -0.22, 0.12], [0.04, 0.06, 0.28])
     times = (guard_up, count * (out + back + pause), rng.uniform(0.3, 0.7))
     for arm in (0, 1) if count > 1 or rng.random() < 0.6 else (side,):
-        end = _hold(puppet, arm, start, times, guard + rng.normal(0, 0.02, 3), np.array([0.4, -1, 0]))
+        end = hold_arm(puppet, arm, start, times, guard + rng.normal(0, 0.02, 3), np.array([0.4, -1, 0]))
     for index in range(count):
         moment = start + guard_up + index * (out + back + pause)
-        puppet.steer(puppet.wrists[:, side], moment, [(out, rng.uniform([-0.2, -0.12, 0.5], [0.05, 0.15, 0.6])), (back, None)])
-        puppet.steer(puppet.trunk, moment, [(out, rng.uniform(0.1, 1) * np.array([0.15, 0, 1.4 * side - 0.7])), (back, None)])
+        puppet.steer(
+            puppet.wrists[:, side], moment, [(out, rng.uniform([-0.2, -0.12, 0.5], [0.05, 0.15, 0.6])), (back, None)]
+        )
+        puppet.steer(
+            puppet.trunk, moment, [(out, rng.uniform(0.1, 1) * np.array([0.15, 0, 1.4 * side - 0.7])), (back, None)]
+        )
         side = 1 - side if rng.random() < 0.8 else side
     puppet.label("punch", start + guard_up + 0.5 * out, end - 0.7 * times[2])
     return end
@@ -93,47 +119,18 @@ def punch(puppet: Puppet, rng: Generator, start: float) -> float:
 
 def drink(puppet: Puppet, rng: Generator, start: float) -> float:
     times = (rng.uniform(0.6, 1.3), rng.uniform(0.7, 3), rng.uniform(0.6, 1.2))
-    tip = rng.uniform(0.2, 1) * puppet.swell(start + 0.8 * times[0], 0.7 * times[1], 0.3 * times[1], 0.5 * times[2])
-    wrist = rng.uniform([-0.16, 0.02, 0.14], [-0.07, 0.12, 0.24]) + tip[:, None] * [0, 0.13, 0.01]
+    tip = rng.uniform(0.4, 1.2) * puppet.swell(start + 0.8 * times[0], 0.7 * times[1], 0.3 * times[1], 0.5 * times[2])
+    wrist = rng.uniform([-0.15, 0.06, 0.15], [-0.05, 0.14, 0.25]) + tip[:, None] * [0, 0.13, 0.01]
     elbow = rng.uniform([0.1, -1, 0.2], [0.9, -0.6, 0.8]) + tip[:, None] * [0.2, 0.4, 0.2]
-    end = _hold(puppet, int(rng.integers(2)), start, times, wrist, elbow)
+    end = hold_arm(puppet, int(rng.integers(2)), start, times, wrist, elbow)
     puppet.nod -= 0.45 * tip
-    puppet.label("drink", start + times[0], end - 0.6 * times[2])
+    puppet.label("drink", start + times[0] + 0.5, end - 0.6 * times[2])
     return end
 
 
 def phone_call(puppet: Puppet, rng: Generator, start: float) -> float:
-    times = (rng.uniform(0.5, 1.2), rng.uniform(1.8, 4), rng.uniform(0.5, 1.1))
+    times = (rng.uniform(0.5, 1.2), rng.uniform(2.0, 4.5), rng.uniform(0.5, 1.1))
     wrist = rng.uniform([-0.07, 0.04, 0.0], [0.02, 0.17, 0.11]) + 0.005 * drift(rng, puppet.seconds, 0.5, 3)
-    end = _hold(puppet, int(rng.integers(2)), start, times, wrist, rng.uniform([0, -1, 0.3], [0.8, -0.6, 1]))
-    puppet.label("phone_call", start + times[0], end - 0.6 * times[2])
-    return end
-
-
-def reach(puppet: Puppet, rng: Generator, start: float) -> float:
-    """Not an action: pointing, pushing, taking something, raising a hand, stretching."""
-    times = (rng.uniform(0.45, 1.3), rng.uniform(0, 2), rng.uniform(0.5, 1.3))
-    aim = unit(rng.uniform([-0.5, -0.8, 0], [1, 1, 1])) * rng.uniform(0.35, 0.6)
-    wander = rng.uniform(0, 0.06) * drift(rng, puppet.seconds, 0.5, 3)
-    for side in _sides(rng, 0.3):
-        end = _hold(puppet, side, start, times, aim + wander, np.array([0.6, -1, -0.2]))
-    puppet.trunk[:, 0] += rng.uniform(-0.05, 0.25) * puppet.swell(start, *times)
-    return end
-
-
-def gesture(puppet: Puppet, rng: Generator, start: float) -> float:
-    """Not an action: hands that move while their owner talks or works."""
-    times = (rng.uniform(0.4, 0.9), rng.uniform(0.5, 4), rng.uniform(0.4, 0.9))
-    home, size, hertz = rng.uniform([-0.1, -0.42, 0.15], [0.15, -0.12, 0.38]), rng.uniform(0.005, 0.07), rng.uniform(0.4, 1.4)
-    for side in _sides(rng, 0.6):
-        end = _hold(puppet, side, start, times, home + size * drift(rng, puppet.seconds, hertz, 3), np.array([0.5, -1, -0.4]))
-    return end
-
-
-def groom(puppet: Puppet, rng: Generator, start: float) -> float:
-    """Not an action: a brief touch of the face, the hair or the other arm."""
-    times = (rng.uniform(0.4, 0.9), rng.uniform(0.05, 0.7), rng.uniform(0.4, 0.9))
-    spot = rng.uniform([-0.33, -0.2, 0.03], [0, 0.35, 0.16]) + 0.012 * drift(rng, puppet.seconds, 2, 3)
-    for side in _sides(rng, 0.2):
-        end = _hold(puppet, side, start, times, spot, rng.uniform([0.2, -1, 0], [1, -0.2, 0.8]))
+    end = hold_arm(puppet, int(rng.integers(2)), start, times, wrist, rng.uniform([0, -1, 0.3], [0.8, -0.6, 1]))
+    puppet.label("phone_call", start + times[0] + 1.0, end - 0.6 * times[2])
     return end

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from .puppet import Puppet, drift, ease
-from .stances import resting_arms, seated_legs, standing_legs
+from .stances import HOLDING, resting_arms, seated_legs, standing_legs
+
+SETTING_OFF_S = 1.1  # a step or two is not yet walking
 
 
 def walk(puppet: Puppet, rng: Generator, start: float) -> float:
-    hold, hertz, stride = rng.uniform(0.8, 5), rng.uniform(0.6, 1.3), rng.uniform(0.16, 0.48)
+    hold, hertz, stride = rng.uniform(0, 5.5), rng.uniform(0.6, 1.3), rng.uniform(0.16, 0.48)
     going = puppet.swell(start, 0.4, hold, 0.4)
     phase = 2 * np.pi * (hertz * puppet.seconds + rng.random()) + 0.15 * drift(rng, puppet.seconds, 0.4)
     knee, arm_swing = rng.uniform(0.45, 0.9) + 0.6 * stride, rng.uniform(0.05, 0.55) * stride
@@ -19,10 +21,12 @@ def walk(puppet: Puppet, rng: Generator, start: float) -> float:
         puppet.legs[:, side] += going[:, None] * (gait - puppet.legs[:, side])
         hanging = puppet.wrists[:, side, 1].mean() < -0.48
         puppet.wrists[:, side, 2] -= going * arm_swing * np.sin(own) * (1 if hanging else 0.1)
-    puppet.trunk += going[:, None] * (np.sin(phase)[:, None] * rng.uniform(0, [0, 0.05, 0.14]) + [rng.uniform(0, 0.12), 0, 0])
+    puppet.trunk += going[:, None] * (
+        np.sin(phase)[:, None] * rng.uniform(0, [0, 0.05, 0.14]) + [rng.uniform(0, 0.12), 0, 0]
+    )
     puppet.speed = going * 3.4 * stride * hertz
     puppet.heading = puppet.heading + np.cumsum(going * drift(rng, puppet.seconds, 0.25)) * rng.uniform(0, 0.025)
-    puppet.label("walk", start + 0.35, start + hold + 0.7)
+    puppet.label("walk", start + SETTING_OFF_S, start + hold + 0.7)
     return start + hold + 0.8
 
 
@@ -30,26 +34,37 @@ def change_seat(puppet: Puppet, rng: Generator, start: float) -> float:
     """Sits down, or stands up."""
     seconds = rng.uniform(0.6, 1.9)
     puppet.seated = not puppet.seated
-    puppet.steer(puppet.legs, start + 0.15 * seconds, [(0.75 * seconds, (seated_legs if puppet.seated else standing_legs)(rng))])
+    puppet.steer(
+        puppet.legs, start + 0.15 * seconds, [(0.75 * seconds, (seated_legs if puppet.seated else standing_legs)(rng))]
+    )
     stoop, settled = rng.uniform(0.15, 0.85), rng.normal(0, 0.15 if puppet.seated else 0.04)
     middle = 0.55 if puppet.seated else 0.4
     puppet.steer(puppet.trunk[:, 0], start, [(middle * seconds, stoop), ((1.1 - middle) * seconds, settled)])
     arms, support = resting_arms(rng, puppet.seated, 0.2), rng.uniform([0, -0.52, -0.25], [0.15, -0.35, 0.25])
     puppet.steer(puppet.wrists, start, [(0.5 * seconds, support), (0.6 * seconds, arms[:, 0])])
     puppet.steer(puppet.elbows, start, [(seconds, arms[:, 1])])
-    puppet.label("sit_down" if puppet.seated else "stand_up", start + 0.4 * seconds, start + 1.1 * seconds + 0.2)
+    puppet.label(
+        "sit_down" if puppet.seated else "stand_up",
+        start + (0.5 if puppet.seated else 0.35) * seconds,
+        start + 1.1 * seconds + 0.2,
+    )
     return start + 1.1 * seconds + 0.2
 
 
 def bend(puppet: Puppet, rng: Generator, start: float) -> float:
-    down, hold, up = rng.uniform([0.45, 0, 0.45], [1.3, 1.0, 1.3])
-    depth, crouch = puppet.swell(start, down, hold, up), rng.random() ** 1.5
-    puppet.trunk[:, 0] += depth * rng.uniform(0.85, 1.75 - 0.5 * crouch)
+    down, hold, up = rng.uniform([0.45, 0, 0.45], [1.3, 1.1, 1.3])
+    depth, crouch = puppet.swell(start, down, hold, up), rng.random() ** 0.8
+    puppet.trunk[:, 0] += depth * rng.uniform(0.85 - 0.35 * crouch, 1.75 - 0.5 * crouch)
     puppet.trunk[:, 1:] += depth[:, None] * rng.normal(0, 0.15, 2)
-    puppet.legs += depth[:, None, None] * ([0.2, 0, 0.1] + crouch * rng.normal([1.2, 0.15, 1.9], 0.15, (2, 3)))
+    puppet.legs += depth[:, None, None] * ([0.2, 0, 0.1] + crouch * rng.normal([1.45, 0.2, 2.3], 0.22, (2, 3)))
     for side in (0, 1):
-        aim = rng.uniform([-0.12, -0.55, -0.05], [0.1, -0.45, 0.3]) if rng.random() < 0.75 else np.array([0, -0.3, -0.25])
+        aim = (
+            rng.uniform([-0.12, -0.55, -0.05], [0.1, -0.45, 0.3]) if rng.random() < 0.75 else np.array([0, -0.3, -0.25])
+        )
         puppet.wrists[:, side] += depth[:, None] * (aim - puppet.wrists[:, side])
+    puppet.heading = puppet.heading + ease((puppet.seconds - start) / (down + hold + up)) * rng.normal(0, 0.6)
+    if rng.random() < 0.4:  # and comes up holding something
+        puppet.steer(puppet.wrists, start + down + hold, [(up, rng.normal(HOLDING[0], 0.05))])
     puppet.label("bend", start + 0.55 * down, start + down + hold + 0.9 * up)
     return start + down + hold + up
 
@@ -74,8 +89,14 @@ def shift(puppet: Puppet, rng: Generator, start: float) -> float:
     puppet.steer(puppet.trunk, start, [(seconds, lean), (seconds, lean if rng.random() < 0.5 else None)])
     side = int(rng.integers(2))
     moved = puppet.legs[0, side] + rng.normal(0, [0.15, 0.2, 0.4] if puppet.seated else [0.12, 0.08, 0.05])
-    puppet.steer(puppet.legs[:, side], start, [(seconds / 2, moved + rng.random() * np.array([0.2, 0, 0.45])), (seconds / 2, moved)])
-    puppet.heading = puppet.heading + ease((puppet.seconds - start) / (2 * seconds)) * rng.normal(0, 0.15 if puppet.seated else 0.7)
+    puppet.steer(
+        puppet.legs[:, side],
+        start,
+        [(seconds / 2, moved + rng.random() * np.array([0.2, 0, 0.45])), (seconds / 2, moved)],
+    )
+    puppet.heading = puppet.heading + ease((puppet.seconds - start) / (2 * seconds)) * rng.normal(
+        0, 0.15 if puppet.seated else 0.7
+    )
     return start + 2 * seconds
 
 

@@ -110,7 +110,9 @@ class Puppet:
         """Then stands the figure on its lower foot."""
         forwards, outwards, knee = np.moveaxis(self.legs, -1, 0)
         for upper, lower, angle, length in ((HIPS, KNEES, forwards, THIGH), (KNEES, ANKLES, forwards - knee, SHIN)):
-            direction = np.stack([np.sin(outwards), -np.cos(outwards) * np.cos(angle), np.cos(outwards) * np.sin(angle)], -1)
+            direction = np.stack(
+                [np.sin(outwards), -np.cos(outwards) * np.cos(angle), np.cos(outwards) * np.sin(angle)], -1
+            )
             points[:, lower] = points[:, upper] + length * direction * OUTWARDS
         ankles = points[:, ANKLES]
         load = np.exp(-8 * (ankles[..., 1:2] - ankles[..., 1:2].min(1, keepdims=True)))

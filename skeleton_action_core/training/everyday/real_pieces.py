@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...model.spec import IDLE, IGNORE
+from ...skeleton.activity import active_span
 from ...skeleton.layout import load_layout
 from ...skeleton.resampling import resample, unpack
 from ...sources.datasets.dataset import Example
 from ...sources.recording import Segment
 from ...streaming.performances import actors, performances
+from .body_actions import SETTING_OFF_S
 from .puppet import BASE, RATE, TOP, Piece
 
 # KARD's single arm sweep and its paper toss are left out: they are neither clearly an action of ours nor clearly not.
@@ -47,15 +49,17 @@ def real_pieces(examples: list[Example]) -> dict[str, list[Piece]]:
 
 
 def _find_action(points: np.ndarray, label: str) -> list[Segment]:
-    """KARD's clips are loosely trimmed. The action is where the pose is far from both the first and the last."""
+    """KARD's clips are loosely trimmed."""
     if label == IDLE:
         return []
     if label == "walk":
         path = points[:, BASE]
         moving = np.flatnonzero(np.linalg.norm(path[10:] - path[:-10], axis=1) > 0.1) + 5
-        return [Segment(moving[0] / RATE, moving[-1] / RATE, label)]
-    pose = points - points[:, [TOP]]
-    from_first, from_last = (np.sort(np.linalg.norm(pose - pose[end], axis=2))[:, -2:].mean(1) for end in (0, -1))
-    start = np.flatnonzero(from_first > (0.8 if label in ("wave", "drink", "phone_call", "throw") else 0.5) * from_first.max())[0]
-    end = np.flatnonzero(from_last > 0.3 * from_last.max())[-1]
-    return [Segment(start / RATE, max(end + (12 if label in ("sit_down", "stand_up") else 3), start + 15) / RATE, label)]
+        return [Segment(moving[0] / RATE + SETTING_OFF_S, moving[-1] / RATE, label)]
+    start, end = active_span(
+        points - points[:, [TOP]], 0.8 if label in ("wave", "drink", "phone_call", "throw") else 0.5, 0.3
+    )
+    start += {"phone_call": 30, "drink": 12, "clap": 15}.get(label, 0)  # at first these could still be anything
+    return [
+        Segment(start / RATE, max(end + (12 if label in ("sit_down", "stand_up") else 3), start + 15) / RATE, label)
+    ]

@@ -13,6 +13,7 @@ from ...skeleton.resampling import resample
 from ...sources.recording import Segment
 from ..augmentation import turns
 from . import arm_actions as arms
+from . import arm_habits as habits
 from . import body_actions as body
 from .puppet import ANKLES, BASE, ELBOWS, HIPS, RATE, SHOULDERS, WRISTS, Piece, Puppet, ease, unit
 from .real_pieces import FIGHT
@@ -26,26 +27,34 @@ BONES_M = np.array([0, 0.21, *[0.175, 0.28, 0.26] * 2, 0.48, *[0.1, 0.43, 0.41] 
 # What may come next: the name of the real pieces, if there are any, the synthetic action, and how often.
 ARMS: list[tuple[str, Action, float]] = [
     ("wave", arms.wave, 1.2),
-    ("clap", arms.clap, 1.2),
-    ("throw", arms.throw, 1.2),
+    ("clap", arms.clap, 1.8),
+    ("throw", arms.throw, 2.0),
     ("drink", arms.drink, 0.6),
     ("phone_call", arms.phone_call, 0.5),
     ("", arms.punch, 0.6),
-    (IDLE, arms.reach, 1.6),
-    ("", arms.gesture, 1.0),
-    ("", arms.groom, 0.7),
+    (IDLE, habits.reach, 1.6),
+    ("", habits.push, 0.6),
+    ("", habits.rearrange, 1.8),
+    ("", habits.swing, 0.4),
+    ("", habits.talk, 1.2),
+    ("", habits.ponder, 0.9),
+    ("", habits.gesture, 1.0),
+    ("", habits.groom, 0.7),
     ("", body.shift, 1.2),
     ("", body.stay, 2.5),
 ]
 STANDING = [
     *ARMS,
-    ("walk", body.walk, 3.0),
-    ("bend", body.bend, 1.2),
+    ("walk", body.walk, 3.5),
+    ("bend", body.bend, 2.2),
     ("kick", body.kick, 0.7),
-    (FIGHT, arms.punch, 0.6),
+    (FIGHT, arms.punch, 0.4),
     ("sit_down", body.change_seat, 1.7),
 ]
-SEATED = [*((name, action, odds * (0.6 if name else 1)) for name, action, odds in ARMS), ("stand_up", body.change_seat, 5)]
+SEATED = [
+    *((name, action, odds * (0.6 if name else 1)) for name, action, odds in ARMS),
+    ("stand_up", body.change_seat, 5),
+]
 
 
 def scene(rng: Generator, real: dict[str, list[Piece]], real_share: float, seconds: float) -> Piece:
@@ -59,7 +68,9 @@ def scene(rng: Generator, real: dict[str, list[Piece]], real_share: float, secon
             seated = rng.random() < 0.5
         piece = _next_piece(rng, real, real_share, seated, at_once=not parts)
         points = _with_bones(piece.points, bones)
-        parts.append(_follow(parts[-1][-1], points, 0.01 if cut else rng.uniform(0.3, 0.8)) if parts else _ahead(points))
+        parts.append(
+            _follow(parts[-1][-1], points, 0.01 if cut else rng.uniform(0.3, 0.8)) if parts else _ahead(points)
+        )
         length, seated = len(points) / RATE, piece.ends_seated
         segments += [Segment(start + max(s.start, 0), start + min(s.end, length), s.label) for s in piece.segments]
     return Piece(np.concatenate(parts), [segment for segment in segments if segment.end > segment.start])
@@ -69,16 +80,18 @@ def _next_piece(rng: Generator, real: dict[str, list[Piece]], real_share: float,
     choices = SEATED if seated else STANDING
     odds = np.array([odds for *_, odds in choices])
     name, action, _ = choice = choices[rng.choice(len(choices), p=odds / odds.sum())]
-    puppet = at_rest(rng, seated, 0.7 if action in (body.stay, body.shift) else 0.45 if action is body.walk else 0.2)
+    puppet = at_rest(
+        rng, seated, 0.7 if action in (body.stay, body.shift, habits.ponder) else 0.55 if action is body.walk else 0.2
+    )
     if name in real and rng.random() < (1.0 if name == FIGHT else real_share):
         piece = _varied(real[name][rng.integers(len(real[name]))], rng, 1.0 if name == FIGHT else 1.25)
         arms_only = name in [entry[0] for entry in ARMS]
         return _with_arms(puppet, piece) if arms_only and (seated or rng.random() < 0.3) else piece
-    start = rng.uniform(-0.6, 0.6) if action is body.walk and at_once else rng.uniform(0.1, 0.9)
+    start = rng.uniform(-0.5, 0.6) if action is body.walk and at_once else rng.uniform(0.1, 0.9)
     end = action(puppet, rng, start)
     if choice[1] is body.walk and rng.random() < 0.25:  # hands stay busy on the way
-        (arms.gesture if rng.random() < 0.7 else arms.groom)(puppet, rng, rng.uniform(0, end / 2))
-    return puppet.piece(end + max(0.0, rng.uniform(-0.5, 1.2)))
+        (habits.gesture if rng.random() < 0.7 else habits.groom)(puppet, rng, rng.uniform(0, end / 2))
+    return puppet.piece(max(0.5, end + max(0.0, rng.uniform(-0.5, 1.2))))
 
 
 def _varied(piece: Piece, rng: Generator, haste: float) -> Piece:

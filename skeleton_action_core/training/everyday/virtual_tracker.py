@@ -10,7 +10,23 @@ from ...model.spec import IDLE
 from ...skeleton.resampling import resample
 from ...sources.recording import Segment
 from ..augmentation import turns
-from .puppet import ANKLES, BASE, ELBOWS, HEAD, HIPS, KNEES, RATE, SHOULDERS, TOP, WRISTS, Piece, drift, turned, unit
+from .puppet import (
+    ANKLES,
+    BASE,
+    ELBOWS,
+    HEAD,
+    HIPS,
+    KNEES,
+    RATE,
+    SHOULDERS,
+    TOP,
+    WRISTS,
+    Piece,
+    drift,
+    ease,
+    turned,
+    unit,
+)
 from .scenes import TWINS, heading
 
 SEEN_BY_LEGS = ("walk", "kick")
@@ -20,6 +36,8 @@ def observe(piece: Piece, rng: Generator, dimensions: int) -> tuple[np.ndarray, 
     """Times, points (frames, 15, dimensions) with NaN for hidden joints, and the labels that can still be seen."""
     seconds = np.arange(len(piece.points)) / RATE
     points = _film(_place_joints(piece.points, rng), seconds, rng, dimensions)
+    if rng.random() < (0.5 if dimensions == 3 else 0.25):
+        points = _misjudge(points, piece.points, seconds, rng)
     if rng.random() < 0.3:  # some trackers take everybody to be facing them
         away = np.cos(heading(points)) > 0.2
         points[away] = points[away][:, TWINS]
@@ -33,7 +51,11 @@ def observe(piece: Piece, rng: Generator, dimensions: int) -> tuple[np.ndarray, 
     rate = rng.choice([30, 25, 15, 10, 6], p=[0.35, 0.15, 0.35, 0.1, 0.05])
     times = np.cumsum(rng.uniform(0.7, 1.3, int(seconds[-1] * rate * 1.1)) / rate)
     times = np.append(0, times[times < seconds[-1]])
-    return times, resample(seconds, points.astype(np.float32), times), [replace(s, end=min(s.end, times[-1])) for s in segments if s.start < times[-1]]
+    return (
+        times,
+        resample(seconds, points.astype(np.float32), times),
+        [replace(s, end=min(s.end, times[-1])) for s in segments if s.start < times[-1]],
+    )
 
 
 def _place_joints(points: np.ndarray, rng: Generator) -> np.ndarray:
@@ -63,23 +85,54 @@ def _film(points: np.ndarray, seconds: np.ndarray, rng: Generator, dimensions: i
     shake = np.zeros((len(seconds), 1, 3))
     if rng.random() < 0.3:
         yaw += rng.uniform(0, 0.6) * drift(rng, seconds, 0.15)
-        shake += (rng.random() * drift(rng, seconds, 0.2, 3) * [0.6, 0.03, 0.4] + 0.006 * drift(rng, seconds, 3, 3))[:, None]
+        shake += (rng.random() * drift(rng, seconds, 0.2, 3) * [0.6, 0.03, 0.4] + 0.006 * drift(rng, seconds, 3, 3))[
+            :, None
+        ]
     pitch = rng.normal(0.08, 0.16 if dimensions == 2 else 0.07)
     return turned(turns(np.array(pitch), 2, 1) @ turns(yaw, 2, 0), points) + shake + [0, 0, rng.uniform(2.2, 7)]
 
 
+def _misjudge(points: np.ndarray, true: np.ndarray, seconds: np.ndarray, rng: Generator) -> np.ndarray:
+    """A weak tracker guesses at limbs that the body hides: when it is side-on, when it is low, and now and then."""
+    side_on = ease((np.abs(np.sin(heading(points))) - 0.55) / 0.4) * rng.random()
+    low = ease((0.85 - true[:, TOP, 1] / 1.35) / 0.3) * rng.random() ** 0.5
+    lost = ease(drift(rng, seconds, 0.2) - rng.uniform(0.5, 2)) * rng.random()
+    far = (points[:, SHOULDERS, 2] > points[:, SHOULDERS[::-1], 2]) * 0.7 + 0.3  # (frames, 2)
+    doubt = np.zeros((len(points), 15))
+    doubt[:, SHOULDERS] = doubt[:, HIPS] = 0.2 * (side_on + low + lost)[:, None]
+    doubt[:, ELBOWS] = doubt[:, KNEES] = 0.5 * (side_on[:, None] * far + lost[:, None])
+    doubt[:, KNEES] += 0.6 * low[:, None]
+    doubt[:, WRISTS], doubt[:, ANKLES] = 1.8 * doubt[:, ELBOWS], 1.8 * doubt[:, KNEES]
+    guesses = rng.standard_normal((len(points), 15, 3))
+    held = np.maximum.accumulate(
+        np.arange(len(points))[:, None] * (rng.random((len(points), 5)) < rng.uniform(0.1, 0.5))
+    )
+    guesses = guesses[held[:, [0, 0, 0, 1, 1, 0, 2, 2, 0, 0, 3, 3, 0, 4, 4]], np.arange(15)]  # each limb jumps as one
+    if rng.random() < 0.5:  # it takes the legs to hang straight down, even through the floor
+        for joints, length in ((KNEES, 0.42), (ANKLES, 0.8)):
+            points[:, joints] += low[:, None, None] * (points[:, HIPS] - [0, length, 0] - points[:, joints])
+    for joints, centre in ((SHOULDERS, TOP), (HIPS, BASE)):  # and it underrates how far the body is turned
+        points[:, joints, 2] += 0.7 * side_on[:, None] * (points[:, [centre], 2] - points[:, joints, 2])
+    huddle = (rng.uniform(0, 0.4) * low)[:, None, None]  # a crouching body is taken for a smaller one
+    points += huddle * (points.mean(1, keepdims=True) - points)
+    return points + 0.16 * doubt[..., None] * guesses
+
+
 def _blur(points: np.ndarray, seconds: np.ndarray, rng: Generator) -> np.ndarray:
     """Lag, jitter, slow errors, and spells in which one limb is only guessed."""
-    points = gaussian_filter1d(points, rng.uniform(0.1, 1.3), 0, mode="nearest")
+    points = gaussian_filter1d(points, 0.1 + 1.2 * rng.random() ** 2, 0, mode="nearest")
     shaky = np.ones((15, 1))
     shaky[WRISTS + ELBOWS], shaky[KNEES + ANKLES] = rng.uniform(1, 1.8), rng.uniform(1, 2.5)
-    noise = gaussian_filter1d(rng.standard_normal(points.shape), rng.uniform(0.3, 2), 0) * 0.018 * rng.random() ** 2
+    noise = gaussian_filter1d(rng.standard_normal(points.shape), rng.uniform(0.3, 2), 0) * 0.018 * rng.random() ** 3
     points += (noise + 0.012 * rng.random() * drift(rng, seconds, 0.7, 15, 3)) * shaky * [1, 1, rng.uniform(1, 2.5)]
     for _ in range(rng.poisson(seconds[-1] * 0.5 * rng.random() ** 2)):
         side, first = rng.integers(2), rng.integers(len(points))
         limb = [ELBOWS[side], WRISTS[side]] if rng.random() < 0.4 else [KNEES[side], ANKLES[side]]
         spell = slice(first, first + int(rng.exponential(8)) + 1)
-        points[spell, limb] += (rng.normal(0, 0.06, 3) + rng.normal(0, 0.025, points[spell, limb].shape)) * [[0.6], [1.3]]
+        points[spell, limb] += (rng.normal(0, 0.06, 3) + rng.normal(0, 0.025, points[spell, limb].shape)) * [
+            [0.6],
+            [1.3],
+        ]
     return points
 
 
@@ -90,7 +143,9 @@ def _crop(points: np.ndarray, rng: Generator) -> bool:
         trunk = np.median(np.linalg.norm(points[:, TOP] - points[:, BASE], axis=1))
         edge = points[:, [TOP], 1] + trunk * (2.2 - 0.22 * len(lost))
         points[:, lost, 1] = np.minimum(points[:, lost, 1], edge)
-        points[:, lost] += trunk * rng.uniform(0, 0.25) * gaussian_filter1d(rng.standard_normal(points[:, lost].shape), 2, 0)
+        points[:, lost] += (
+            trunk * rng.uniform(0, 0.25) * gaussian_filter1d(rng.standard_normal(points[:, lost].shape), 2, 0)
+        )
     else:
         points[:, lost] = np.nan
     return len(lost) > len(ANKLES)

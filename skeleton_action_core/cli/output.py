@@ -1,0 +1,30 @@
+"""Plain values as text for a terminal."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import click
+
+
+def text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {text(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(text, value)) or "none"
+    shown = "-" if value is None else f"{value:.3f}".rstrip("0").rstrip(".") if isinstance(value, float) else str(value)
+    return "".join(character if character.isprintable() else " " for character in shown)
+
+
+def show_table(rows: Iterable[Sequence[Any]]) -> None:
+    cells = [list(map(text, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells)]
+    for row in cells:
+        click.echo("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip())
+
+
+def show_facts(facts: Mapping[str, Any], as_json: bool = False) -> None:
+    if as_json:
+        click.echo(json.dumps(facts, default=str))
+    else:
+        show_table((key.replace("_", " "), value) for key, value in facts.items())

@@ -1,0 +1,109 @@
+"""Frames as a tracker would send them, for `replay` and `convert`."""
+
+import logging
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..errors import InputError
+from ..messages.types import header, serialize
+from ..skeleton.anatomy import opposite
+from ..skeleton.body import MIN_SCORE
+from ..skeleton.frame import Frame, upright_axes
+from ..skeleton.layout import Layout, load_layout
+from ..skeleton.mapping import sources_of
+from .adapters.generic import PointCloudAdapter
+from .adapters.kinect import SPHERE, KinectAdapter
+from .adapters.yolo import YoloAdapter
+
+log = logging.getLogger(__name__)
+
+
+class FakeTracker:
+    typename: ClassVar[str]
+    topic: ClassVar[str]
+    layout: ClassVar[str]
+
+    def __init__(self, mirrored: bool = False) -> None:
+        self._mirrored = mirrored
+        self._numbers: dict[str, int] = {}
+        self._source: Layout | None = None
+        self._slots: list[int] = []
+
+    def encode(self, frame: Frame, stamp_ns: int) -> bytes:
+        """The frame's ids must not be empty, unless the tracker can send a person without one."""
+        if frame.ids and frame.layout != self._source:
+            self._adopt(frame.layout)
+        people, _, dimensions = frame.points.shape
+        values = np.full((people, len(frame.layout.joints) + 1, dimensions + 1), np.nan)  # the last joint is "none"
+        values[:, :-1, :-1] = frame.upright(self._mirrored)
+        values[:, :-1, -1] = 1.0 if frame.scores is None else frame.scores
+        values = values[:, self._slots] if people else values
+        return serialize(self.typename, self._message(frame.ids, values[..., :-1], values[..., -1], stamp_ns))
+
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _adopt(self, source: Layout) -> None:
+        names = tuple(map(opposite, source.joints)) if self._mirrored else source.joints
+        groups = [sources_of(joint, names) or [] for joint in load_layout(self.layout).joints]
+        self._source = source
+        self._slots = [names.index(group[0]) if len(group) == 1 or "nose" in group else -1 for group in groups]
+        if left_out := [name for index, name in enumerate(names) if index not in self._slots]:
+            log.warning("%s has no place for the joints %s", self.layout, ", ".join(left_out))
+
+    def _number(self, person: str) -> int:
+        """Small whole numbers stay. Other ids are numbered from 1,000,000, in the order in which they appear."""
+        if person.isdecimal() and len(person) < 7 and str(int(person)) == person:
+            return int(person)
+        if person not in self._numbers:
+            self._numbers[person] = 1_000_000 + len(self._numbers)
+            log.info("person %s becomes %d", person, self._numbers[person])
+        return self._numbers[person]
+
+
+class FakeKinect(FakeTracker):
+    typename, topic, layout = KinectAdapter.types[0], "/body_tracking_data", "azure_kinect"
+
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
+        if ids and points.shape[2] != 3:
+            raise InputError("a Kinect sends 3D joints, but this frame is 2D")
+        head = header(stamp_ns, "depth_camera_link")
+        look = {
+            "type": SPHERE,
+            "scale": (0.05, 0.05, 0.05),
+            "color": (0.2, 0.6, 1.0, 1.0),
+            "lifetime": (0, 250_000_000),
+        }
+        points = np.where(scores[..., None] >= MIN_SCORE, points, np.nan)
+        markers = [
+            {"header": head, "id": self._number(person) * 100 + joint, "pose": (point, (0, 0, 0, 1)), **look}
+            for person, body in zip(ids, points)
+            for joint, point in enumerate((body @ upright_axes(KinectAdapter.up_3d, 3)).tolist())
+        ]
+        return {"markers": markers}
+
+
+class FakeYolo(FakeTracker):
+    typename, topic, layout = YoloAdapter.types[0], "/yolo/tracking", "coco_17"
+
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
+        detections = []
+        for person, body, confidences in zip(ids, points, scores):
+            found = np.flatnonzero(np.isfinite(body).all(1)).tolist()
+            keypoints = [(joint + 1, body[joint].tolist(), confidences[joint]) for joint in found]
+            detections.append({"class_name": "person", "score": 1.0, "id": person, "keypoints": {"data": keypoints}})
+        return {"header": header(stamp_ns, "camera"), "detections": detections}
+
+
+class FakeCloud(FakeTracker):
+    """For 2D where yolo_msgs is not installed."""
+
+    typename, topic, layout = PointCloudAdapter.types[0], "/skeletons", "coco_17"
+
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
+        numbers = np.array([self._number(person) if person else -1 for person in ids])[:, None] + np.zeros(scores.shape)
+        rows = np.dstack([points, scores, numbers]).astype("<f4").reshape(-1, points.shape[2] + 2)
+        fields = [(name, 4 * index, 7, 1) for index, name in enumerate([*"xyz"[: points.shape[2]], "score", "id"])]
+        size = {"height": 1, "width": len(rows), "point_step": 4 * len(fields), "row_step": rows.nbytes}
+        return {"header": header(stamp_ns, "camera"), "fields": fields, "data": rows.view(np.uint8).ravel(), **size}

@@ -1,0 +1,23 @@
+"""Ids for people who have none, for the trackers that cannot do without."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..skeleton.frame import Frame
+from .tracks import Tracks
+
+
+def with_ids(frames: Iterable[Frame]) -> Iterator[Frame]:
+    """Follows them by position, as the recogniser would. Fragments without an id are left out."""
+    tracks = None
+    for frame in frames:
+        if all(frame.ids):
+            yield frame
+            continue
+        if tracks is None:
+            tracks = Tracks(frame.layout, frame.dimensions, keep_s=0.0)
+        if update := tracks.update(frame):
+            rows = [track.index for track in update[1]]
+            scores = None if frame.scores is None else frame.scores[rows]
+            ids = tuple(track.person if track.has_id else track.person[1:] for track in update[1])
+            yield replace(frame, ids=ids, points=frame.points[rows], scores=scores)

@@ -1,0 +1,41 @@
+import os
+
+from skeleton_action_ros.loopback import private_network
+
+os.environ.update(private_network(), OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+from importlib.util import find_spec
+
+import pytest
+
+if find_spec("hypothesis"):
+    from hypothesis import settings
+
+    settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+    settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def scene_csv(tmp_path):
+    """The synthetic demo scene as a CSV recording, with its labels."""
+    from support import LABELS, scene
+
+    from skeleton_action_core.sources.files.skeleton_csv import write_csv
+
+    path = tmp_path / "data/scene.csv"
+    write_csv(path, scene())
+    path.with_name("scene.labels.csv").write_text(LABELS)
+    return path
+
+
+@pytest.fixture
+def robot():
+    from ros_support import robot_session
+
+    with robot_session() as session:
+        yield session

@@ -1,0 +1,48 @@
+import pytest
+
+from skeleton_action_core.model.spec import DecisionSettings
+from skeleton_action_core.streaming.clock import Moment
+from skeleton_action_core.streaming.decision import Decision
+
+IDLE, WAVE, CLAP, WEAK, TORN = [1, 0, 0], [0.05, 0.95, 0], [0, 0, 1], [0.5, 0.4, 0.1], [0.2, 0.4, 0.4]
+
+
+def decide(*spells, rate=30):
+    """The labels shown, without repeats, and the events."""
+    decision, shown, events, step = Decision("1", ("idle", "wave", "clap")), [], [], 0
+    for scores, seconds in spells:
+        for _ in range(round(seconds * rate)):
+            step += 1
+            events += decision.update(Moment(step / rate, 0, 0), scores, DecisionSettings())
+            shown += [decision.label] * (shown[-1:] != [decision.label])
+    return shown, events + decision.close()
+
+
+def test_an_action_outlasts_weak_scores_and_a_short_dip():
+    shown, (start, end) = decide((IDLE, 1), (WAVE, 1), (WEAK, 2), (IDLE, 0.3), (WAVE, 1), (IDLE, 2))
+    assert shown == ["idle", "wave", "idle"]
+    assert start.end is None and start.start.time == pytest.approx(1, abs=0.05) and start.confidence < 0.8
+    assert end.end.time == pytest.approx(5.45, abs=0.1) and end.confidence == pytest.approx(0.95, abs=0.01)
+
+
+def test_weak_scores_and_single_frames_start_nothing():
+    assert decide((IDLE, 1), (WEAK, 2), (IDLE, 1), (CLAP, 1 / 30), (IDLE, 1))[1] == []
+
+
+def test_no_convincing_class_is_unknown():
+    assert decide((IDLE, 1), (TORN, 2)) == (["idle", "unknown"], [])
+
+
+def test_one_action_ends_before_the_next_starts():
+    events = decide((WAVE, 1), (CLAP, 1))[1]
+    assert [(event.label, bool(event.end)) for event in events] == [
+        ("wave", False),
+        ("wave", True),
+        ("clap", False),
+        ("clap", True),
+    ]
+
+
+def test_smoothing_is_in_seconds():
+    slow, fast = (decide((IDLE, 1), (WAVE, 1), rate=rate)[1][0].reported.time for rate in (15, 60))
+    assert slow == pytest.approx(fast, abs=0.07)
