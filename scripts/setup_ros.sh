@@ -30,8 +30,8 @@ fi
 index=$venv/share/ament_index/resource_index/packages
 mkdir -p "$index" "$venv/share/skeleton_action_ros"
 touch "$index/skeleton_action_ros"
-ln -sfn -t "$venv/share/skeleton_action_ros" "$PWD/launch" "$PWD/config" "$PWD/package.xml"
-ln -sfn "$PWD/libexec" "$venv/lib/skeleton_action_ros"
+cp -rsf -t "$venv/share/skeleton_action_ros" "$PWD/launch" "$PWD/config" "$PWD/package.xml"
+cp -rsfT "$PWD/libexec" "$venv/lib/skeleton_action_ros"
 cat > "$venv/setup.sh" <<EOF
 . "$venv/bin/activate"
 export AMENT_PREFIX_PATH="$venv\${AMENT_PREFIX_PATH:+:\$AMENT_PREFIX_PATH}"

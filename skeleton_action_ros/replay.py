@@ -27,12 +27,13 @@ def _play(
     process: Process, recording: Recording, tracker: FakeTracker, publisher: Any, speed: float, start_ns: int
 ) -> int:
     """Stamps keep the recording's own pace at any speed. Returns the last."""
-    began, stamp_ns, skew_ns = time.monotonic(), start_ns, None
+    began, stamp_ns, skew_ns = 0.0, start_ns, None
     for frame in with_ids(recording.frames()):
         if skew_ns is None and frame.stamp_ns is not None:
             skew_ns = frame.stamp_ns - frame.arrival_ns
         stamp_ns = start_ns + (frame.arrival_ns if frame.stamp_ns is None else frame.stamp_ns - (skew_ns or 0))
         data = tracker.encode(frame, max(1, stamp_ns))
+        began = began or time.monotonic()  # not before the first frame is ready, or the next ones would come in a burst
         while not process.stopping and (wait := began + frame.arrival_ns / 1e9 / speed - time.monotonic()) > 0:
             time.sleep(min(wait, 0.2))
         if process.stopping:

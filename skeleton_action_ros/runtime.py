@@ -9,6 +9,7 @@ from typing import Any
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.logging import get_logger
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -44,7 +45,12 @@ class Process:
         if node not in self._executor.get_nodes():
             self._executor.add_node(node)
         while not self.stopping and not until():
-            self._executor.spin_once(step_s)
+            try:
+                self._executor.spin_once(step_s)
+            except rclpy_implementation.RCLError as error:  # as when asked for a lifecycle transition that does not exist
+                if not rclpy.ok():
+                    raise
+                node.get_logger().warning(str(error))
         return not self.stopping
 
     def close(self) -> None:

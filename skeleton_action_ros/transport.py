@@ -68,8 +68,9 @@ class Subscriptions:
                 self.problem = f"{topic}: {error}"
 
     def _take(self, key: tuple[str, str], data: bytes) -> None:
-        """Takes whatever else is waiting too, so that the core can tell when it is behind."""
-        messages = [data]
+        """Then takes whatever else is waiting, all at once, so that the core can tell when it is behind."""
+        self._receive(key[0], [data])
+        messages: list[bytes] = []
         # ROS4HRI's bodies, on a topic each, must stay in step.
         if (subscription := self._open.get(key)) and not key[1].startswith("hri_msgs"):
             with subscription.handle:
@@ -77,4 +78,5 @@ class Subscriptions:
                     taken := subscription.handle.take_message(subscription.msg_type, True)
                 ):
                     messages.append(taken[0])
-        self._receive(key[0], messages)
+        if messages:
+            self._receive(key[0], messages)

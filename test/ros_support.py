@@ -154,6 +154,16 @@ class Robot:
         request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
         return self.call(SetParameters, "set_parameters", request).results[0]
 
+    def ask_for_an_impossible_transition(self):
+        """rclpy raises in the node, and sends no answer."""
+        from lifecycle_msgs.msg import Transition
+        from lifecycle_msgs.srv import ChangeState
+
+        client = self.node.create_client(ChangeState, "recognizer/change_state")
+        assert client.wait_for_service(20)
+        client.call_async(ChangeState.Request(transition=Transition(id=Transition.TRANSITION_DEACTIVATE)))
+        self.idle(0.5)
+
     def transition(self, label):
         from lifecycle_msgs.msg import Transition
         from lifecycle_msgs.srv import ChangeState

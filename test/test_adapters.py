@@ -64,6 +64,14 @@ def test_ros4hri_follows_bodies_that_come_and_go():
     assert counts == [1] * 6 + [2] * 4 + [1] * 5 + [0]
 
 
+def test_ros4hri_works_when_the_id_list_follows_the_skeletons_as_hri_body_detect_sends_it():
+    def list_last(people, stamp_ns):
+        ids, *skeletons = drivers.ros4hri(people, stamp_ns)
+        return [*skeletons, ids] if stamp_ns > drivers.EPOCH_NS else [ids]
+
+    assert [len(frame.ids) for frame in frames_from(list_last, scene()[:9], image_size="640x480")] == [2] * 8
+
+
 @pytest.mark.parametrize(
     ("driver", "options", "cause"),
     [

@@ -63,7 +63,7 @@ def test_what_survives_a_power_loss_is_read_and_the_loss_is_stated(tmp_path, suf
 
 
 def clutter(stamp_ns):
-    """Images, waypoints, particles and a depth cloud. The first and last are no valid messages: they are never decoded."""
+    """Images, waypoints, particles and a depth cloud. The junk shows that it is never decoded."""
     waypoints = [{"id": index, "type": 2, "pose": ((index, index % 3, 0),)} for index in range(32)]
     return [
         ("/image", "sensor_msgs/msg/Image", b"junk"),

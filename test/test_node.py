@@ -166,6 +166,7 @@ def test_the_lifecycle_gates_it(robot):
     robot.play(WAVING)
     assert robot.transition("deactivate") and labels(robot.events(EPOCH_NS)) == ["wave"]
     robot.until(lambda: robot.node.count_subscribers("/body_tracking_data") == 0)
+    robot.ask_for_an_impossible_transition()
     assert robot.transition("cleanup") and robot.transition("configure") and robot.transition("activate")
     robot.play(WAVING)
     assert len(robot.heard[STARTED]) == 2

@@ -185,7 +185,7 @@ def test_leaving_ends_the_action_and_many_ids_leave_nothing_behind():
     grown = tracemalloc.get_traced_memory()[0] - before
     tracemalloc.stop()
     assert [(event.label, bool(event.end)) for event in events] == [("wave", False), ("wave", True)]
-    assert grown < 30_000 and len(recognizer.tracks) < 35
+    assert grown < 30_000 and recognizer.tracks.count < 35
 
 
 def test_without_stamps_arrival_time_is_used_and_that_is_said_once(caplog):

@@ -43,6 +43,10 @@ class Message:
         start, end = self._plan.spans[path][0]
         return self._data[start:end]
 
+    def between(self, number: str, blob: str) -> bytes:
+        """All that lies from the number at one path up to the bytes at another, to tell whether any of it changed."""
+        return self._data[self._plan.offsets[number][0] + 4 : self._plan.spans[blob][0][0]]
+
     def text(self, path: str) -> str:
         """The first string at `path`."""
         return self.blob(path).decode(errors="replace")

@@ -3,8 +3,10 @@
 This runs for every person in every frame. On a dozen joints, plain Python is faster than numpy.
 """
 
-from dataclasses import dataclass
 from math import dist, hypot, inf
+
+import numpy as np
+from msgspec import Struct
 
 from .frame import Frame, Vector, upright_axes
 from .mapping import JointMap
@@ -16,8 +18,7 @@ STRAY_STRETCH = 2.3  # a joint has strayed if each of its bones is this many tim
 Points = list[list[float] | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Body:
+class Body(Struct, frozen=True):
     id: str
     index: int  # among the frame's people
     points: Points  # the used joints, in the tracker's axes
@@ -54,7 +55,7 @@ def read_bodies(frame: Frame, mapping: JointMap) -> list[Body]:
     if frame.scores is None:
         all_scores = [[1.0] * len(mapping.used)] * len(everyone)
     else:
-        all_scores = frame.scores.take(mapping.used, 1).clip(0, 1).tolist()
+        all_scores = np.minimum(frame.scores.take(mapping.used, 1), 1).tolist()
     bodies = []
     for index, (person, raw, scores) in enumerate(zip(frame.ids, everyone, all_scores)):
         points = _usable(raw, scores)

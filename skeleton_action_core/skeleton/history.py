@@ -39,7 +39,8 @@ class History:
 
     def seen_since(self, joints: list[int], time: float) -> bool:
         """Whether any of the joints has been seen after `time`."""
-        return any(self._missing_since.get(joint, np.inf) > time for joint in joints)
+        missing = self._missing_since
+        return any(missing.get(joint, np.inf) > time for joint in joints) if missing else bool(joints)
 
     def _bridge(self, time: float, body: Body) -> None:
         times, rows = self.times, self.rows

@@ -29,7 +29,7 @@ class JointMap:
             )
         names = list(dict.fromkeys(name for group in groups.values() for name in group or ()))
         self.mirrored = mirrored
-        self.used = [available.index(name) for name in names]
+        self.used = np.array([available.index(name) for name in names])
         self.matrix = np.array(
             [[1 / len(group) if group and name in group else 0 for name in names] for group in groups.values()], "f4"
         )

@@ -30,6 +30,8 @@ def resample(times: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndar
 def unpack(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows as the networks' input: joints (..., 2 or 3) and weights (...), 0 where missing."""
     seen = rows[..., -1:]
+    if (seen == 1).all():
+        return rows[..., :-2].copy(), rows[..., -2].copy()
     # A row that is nearly all missing has lost its precision.
     return rows[..., :-2] / np.maximum(seen, 0.01), rows[..., -2] * (seen[..., 0] > 0.01)
 

@@ -1,10 +1,12 @@
 """The actions in a recording, in seconds from its start."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..errors import InputError
 from ..skeleton.frame import Frame
+from ..skeleton.history import MAX_GAP_S
 from .posture import WRONG_UP
 from .recognizer import Logits, Recognizer
 from .results import Observation, Result
@@ -38,12 +40,15 @@ def actions_in(results: Iterable[Result]) -> list[Action]:
 
 def scored_recording(recognizer: Recognizer, frames: Iterable[Frame]) -> Iterator[tuple[Observation, Logits]]:
     """`Recognizer.scored`, ending in an error where the node would have had only a diagnostic to give."""
-    sightings = wrong_up = 0
+    doubts, gaps, last_s = Counter[str](), 0, 0.0
     for observation, logits in recognizer.scored(frames):
-        sightings += bool(observation.sightings)
-        wrong_up += bool(observation.sightings) and observation.sightings[0].doubt == WRONG_UP
+        if observation.sightings:
+            doubts[observation.sightings[0].doubt] += 1
+            gaps, last_s = gaps + (observation.moment.time - last_s > MAX_GAP_S - 0.01), observation.moment.time
         yield observation, logits
-    if wrong_up > 0.8 * sightings and not recognizer.upright.settled:
+    if doubts[WRONG_UP] > 0.8 * doubts.total() and not recognizer.upright.settled:
         raise InputError(WRONG_UP)
-    if recognizer.tracks.clock.dropped > 10 * sightings + 10:
+    if recognizer.tracks.clock.dropped > 10 * doubts.total() + 10:
         raise InputError("nearly every frame repeats an earlier time; times must be seconds, and must advance")
+    if gaps > 0.8 * doubts.total() + 5:
+        raise InputError("its frames are a second or more apart; times must be seconds, not frames or milliseconds")

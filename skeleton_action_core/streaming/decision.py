@@ -1,7 +1,9 @@
 """One person's scores over time -> a steady label, and the starts and ends of their actions."""
 
-from dataclasses import dataclass, replace
 from math import exp, inf
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from ..model.spec import IDLE, UNKNOWN, DecisionSettings
 from .clock import Moment
@@ -9,8 +11,7 @@ from .clock import Moment
 IDLE_CONFIDENCE = 0.5
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+class Event(Struct, frozen=True):
     person: str
     label: str
     confidence: float  # when it was reported; once it has ended, its peak

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
-from dataclasses import replace
 from threading import Thread
 
 from msgspec import structs
@@ -75,7 +74,7 @@ class LiveSession:
         """Ends every open action, and says that nobody is there."""
         if self.recognizer and self._heard is not None:
             result = self.recognizer.finish()
-            self._announce(replace(result, moment=result.moment.later(now - self._heard)))
+            self._announce(structs.replace(result, moment=result.moment.later(now - self._heard)))
         self._heard = None
         self.health.look(None)
 

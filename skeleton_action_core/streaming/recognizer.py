@@ -21,7 +21,7 @@ from .tracks import Track, Tracks
 WARM_UP_S = 0.15
 JUST_ARRIVED = "the person has only just appeared"
 TOO_FEW_JOINTS = "too little of the body is seen"
-OFFLINE_BATCH = 32
+OFFLINE_BATCH = 12  # windows: larger batches no longer fit a CPU's cache
 
 Logits = list[list[float]]
 

@@ -1,8 +1,9 @@
 """The `/action` topics of a recording, as a bag."""
 
 from collections.abc import Generator, Iterable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from ..sources.files.bag_writer import bag_writer
 from .live import SILENCE_S

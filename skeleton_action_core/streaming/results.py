@@ -1,6 +1,6 @@
 """What passes between the recogniser's steps, and what comes out."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from ..skeleton.body import Body
 from ..skeleton.frame import Frame
@@ -8,16 +8,14 @@ from .clock import Moment
 from .decision import Event
 
 
-@dataclass(frozen=True, slots=True)
-class Sighting:
+class Sighting(Struct, frozen=True):
     person: str
     body: Body
     doubt: str  # why the body cannot be judged; empty if it can
     legs: bool  # whether they were seen within the window
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(Struct, frozen=True):
     """A frame after `ingest`."""
 
     moment: Moment
@@ -26,8 +24,7 @@ class Observation:
     lost: list[str]  # whose tracks ended before this frame
 
 
-@dataclass(frozen=True, slots=True)
-class Person:
+class Person(Struct, frozen=True):
     id: str
     label: str
     confidence: float
@@ -35,8 +32,7 @@ class Person:
     body: Body
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
+class Result(Struct, frozen=True):
     moment: Moment
     frame: Frame | None
     people: list[Person]

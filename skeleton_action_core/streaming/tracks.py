@@ -42,7 +42,8 @@ class Tracks:
         self._tracks: dict[str, Track] = {}
         self._numbers = count(1)
 
-    def __len__(self) -> int:
+    @property
+    def count(self) -> int:
         return len(self._tracks)
 
     @property

@@ -42,7 +42,7 @@ class Sampler:
         self.epoch_size = (
             len(set(corpus.example[takes].tolist()))
             if spec.whole_clips
-            else int(np.ceil(durations / spec.window_s * 2).sum())
+            else int(np.ceil(durations / spec.window_s * 4).sum())
         )
 
     def draw(self, count: int, rng: np.random.Generator, min_confidence: float = 0.0) -> Windows:

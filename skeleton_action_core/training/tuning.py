@@ -55,7 +55,8 @@ class HeldOut:
         for example in examples:
             recognizer = Recognizer(Model("", Path(), self._spec), backend, self._mirrored)
             scored = [
-                (replace(seen, frame=None), logits) for seen, logits in recognizer.scored(example.recording.frames())
+                (structs.replace(seen, frame=None), logits)
+                for seen, logits in recognizer.scored(example.recording.frames())
             ]
             if example.label:
                 example = replace(example, segments=(Segment(0, scored[-1][0].moment.arrival_ns / 1e9, example.label),))

@@ -7,8 +7,6 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from tqdm import tqdm
-
 from ...errors import BackendError
 from ..batches import SIZES
 from .library import load_tensorrt, recording_logger
@@ -35,6 +33,8 @@ def build_plan(graph: bytes) -> bytes:
 
 
 def _wait(child: "subprocess.Popen[bytes]") -> int:
+    from tqdm import tqdm
+
     atexit.register(child.kill)  # the node builds in a thread that is simply abandoned at exit
     try:
         with tqdm(

@@ -67,42 +67,33 @@ class PointCloudAdapter(_GenericAdapter):
         *("height", "width", "point_step", "row_step", "is_bigendian", "data"),
         *("fields.name", "fields.offset", "fields.datatype"),
     )
-    _form: tuple[object, np.dtype] = (None, np.dtype([]))
+    _form = b""
+    _shape: tuple[tuple[int, int], tuple[int, int], np.dtype]
 
     def frame(self, message: Message, arrival_ns: int) -> Frame:
-        cloud = self._cloud(message)
-        names, joints = cloud.dtype.names or (), len(self.layout.joints)
-        points = np.empty((len(cloud), 3 if "z" in names else 2))
-        for column, axis in zip(points.T, "xyz"):
-            column[:] = cloud[axis]
+        if (form := message.between("height", "data")) != self._form:
+            self._shape, self._form = self._describe(message), form
+        shape, strides, dtype = self._shape
+        cloud, names = np.ndarray(shape, dtype, message.blob("data"), 0, strides).ravel(), dtype.names or ()
+        joints = len(self.layout.joints)
+        points = np.array([cloud[axis] for axis in "xyz" if axis in names], float).T
         numbers = cloud["id"][::joints].tolist() if "id" in names else [-1] * (len(cloud) // joints)
         ids = [str(int(number)) if 0 <= number < np.inf else "" for number in numbers]
         return self._frame(message, arrival_ns, ids, points, cloud["score"] if "score" in names else None)
 
-    def _cloud(self, message: Message) -> np.ndarray:
+    def _describe(self, message: Message) -> tuple[tuple[int, int], tuple[int, int], np.dtype]:
+        """The cloud's shape, strides and point type, once they are known to fit its data."""
         height, width, step, row_step, big = (message.numbers(path).item() for path in self.fields[2:7])
-        data = message.blob("data")
-        if height == 1 and step:  # create_cloud counts the rows of a (people, joints, fields) array as its width
-            width = width if len(data) % step else len(data) // step
+        names, data = message.texts("fields.name"), message.blob("data")
+        if not {"x", "y"} <= set(names):
+            raise InputError(f"the cloud on {self.topic} needs the fields x and y; it has {', '.join(names[:20])}")
         self._people(height * width)
         try:
-            dtype = self._dtype(message, step, big)
-            return np.ndarray((height, width), dtype, data, strides=(max(row_step, width * step), step)).reshape(-1)
+            formats = ["<>"[bool(big)] + FIELD_TYPES[number] for number in message.numbers("fields.datatype").tolist()]
+            offsets, strides = message.numbers("fields.offset").tolist(), (max(row_step, width * step), step)
+            dtype = np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": step})
+            if height and width and (height - 1) * strides[0] + width * step > len(data):
+                raise ValueError("its data is too short")
         except (ValueError, TypeError, KeyError, OverflowError) as error:
             raise InputError(f"the cloud on {self.topic} does not match its own fields and size: {error}") from error
-
-    def _dtype(self, message: Message, step: int, big: int) -> np.dtype:
-        names = message.texts("fields.name")
-        form = (
-            step,
-            big,
-            names,
-            message.numbers("fields.offset").tolist(),
-            message.numbers("fields.datatype").tolist(),
-        )
-        if form != self._form[0]:
-            if not {"x", "y"} <= set(names):
-                raise InputError(f"the cloud on {self.topic} needs the fields x and y; it has {', '.join(names[:20])}")
-            formats = ["<>"[bool(big)] + FIELD_TYPES[number] for number in form[4]]
-            self._form = form, np.dtype({"names": names, "formats": formats, "offsets": form[3], "itemsize": step})
-        return self._form[1]
+        return (height, width), strides, dtype

@@ -29,23 +29,25 @@ def hold_arm(
 
 
 def wave(puppet: Puppet, rng: Generator, start: float) -> float:
-    whole_arm = rng.random() < 0.4
-    hertz = rng.uniform(0.55, 1.8) if whole_arm else rng.uniform(1.0, 3.0)
+    whole_arm, broad = rng.random() < 0.4, rng.random() < 0.4
+    hertz = rng.uniform(0.55, 1.8) if whole_arm or broad else rng.uniform(1.0, 3.0)
     times = (rng.uniform(0.3, 0.8), max(rng.uniform(0.7, 3.5), 1.3 / hertz), rng.uniform(0.35, 0.8))
     raised = rng.uniform(1.7, 2.6) if whole_arm else rng.uniform(0.35, 1.9)
     forwards, lean = rng.uniform(0.1, 0.9 - 0.4 * whole_arm), rng.normal(0.1, 0.2)
     phase, swing = rhythm(puppet, rng, start + rng.random(), hertz), rng.uniform(0.13, 0.8)
-    if whole_arm and rng.random() < 0.5:  # straight arms, from overhead to far down
+    if broad and not whole_arm:  # forearms, from far out to across the face
+        swing, raised, forwards = rng.uniform(0.7, 1.5), rng.uniform(0.9, 2.0), rng.uniform(0.3, 1.3)
+    elif broad:  # straight arms, from overhead to far down
         swing = rng.uniform(0.7, 1.6)
         raised = rng.uniform(2.5, 3.2) - 0.7 * swing
         lean = np.pi - raised - rng.uniform(0.1, 0.7)
-    for side in sides(rng, 0.6 if whole_arm else 0.2):
+    for side in sides(rng, 0.6 if whole_arm or broad else 0.2):
         beat = swing * np.sin(phase + np.pi * side * (rng.random() < 0.2))
-        upper, fore = raised - beat * (0.7 if whole_arm else rng.uniform(-0.15, 0.25)), lean + beat
+        upper, fore = raised - beat * (0.7 if whole_arm else rng.uniform(-0.3, 0.3)), lean + beat
         elbow = UPPER_ARM * unit(np.stack([np.sin(upper), -np.cos(upper), forwards + 0 * upper], 1))
         wrist = elbow + FOREARM * unit(np.stack([np.sin(fore), np.cos(fore), rng.uniform(0, 0.6) + 0 * fore], 1))
         end = hold_arm(puppet, side, start, times, wrist, elbow - wrist / 2)
-    puppet.label("wave", start + times[0], end - 0.5 * times[2])
+    puppet.label("wave", start + 0.9 * times[0], end - 0.5 * times[2])
     return end
 
 
@@ -55,11 +57,11 @@ def clap(puppet: Puppet, rng: Generator, start: float) -> float:
     hertz, width = (
         (rng.uniform(2, 4.5), 0.012 * 6 ** rng.random())
         if applause
-        else (rng.uniform(1.3, 2.8), rng.uniform(0.06, 0.3))
+        else (rng.uniform(1.3, 2.8), rng.uniform(0.07, 0.35))
     )
     times = (
         rng.uniform(0.3, 0.7),
-        max(rng.uniform(2, 6) if applause else rng.uniform(0.5, 3), 2 / hertz),
+        max(rng.uniform(2, 6) if applause else rng.uniform(0, 3), 1.7 / hertz),
         rng.uniform(0.3, 0.7),
     )
     opening = (1 + np.cos(rhythm(puppet, rng, start + times[0], hertz))) / 2
@@ -70,7 +72,7 @@ def clap(puppet: Puppet, rng: Generator, start: float) -> float:
         stroke = width * rng.uniform(0.5, 1.3) * unit(axis + rng.normal(0, [0, 0.5, 0.2]) * applause)
         apart = (gap * axis + opening[:, None] * stroke) * [1, sign, sign]
         end = hold_arm(puppet, side, start, times, meeting * [sign, 1, 1] + apart - [0.175, 0, 0], elbow)
-    puppet.label("clap", start + times[0] + max(1.2 / hertz, 1.0 * applause), end - 0.3 * times[2])
+    puppet.label("clap", start + times[0] + (1.0 if applause else 0.7 / hertz), end - 0.3 * times[2])
     return end
 
 

@@ -45,10 +45,10 @@ def change_seat(puppet: Puppet, rng: Generator, start: float) -> float:
     puppet.steer(puppet.elbows, start, [(seconds, arms[:, 1])])
     puppet.label(
         "sit_down" if puppet.seated else "stand_up",
-        start + (0.5 if puppet.seated else 0.35) * seconds,
-        start + 1.1 * seconds + 0.2,
+        start + (0.8 if puppet.seated else 0.35) * seconds,
+        start + 1.1 * seconds + 0.35,
     )
-    return start + 1.1 * seconds + 0.2
+    return start + 1.1 * seconds + 0.35
 
 
 def bend(puppet: Puppet, rng: Generator, start: float) -> float:
@@ -65,7 +65,7 @@ def bend(puppet: Puppet, rng: Generator, start: float) -> float:
     puppet.heading = puppet.heading + ease((puppet.seconds - start) / (down + hold + up)) * rng.normal(0, 0.6)
     if rng.random() < 0.4:  # and comes up holding something
         puppet.steer(puppet.wrists, start + down + hold, [(up, rng.normal(HOLDING[0], 0.05))])
-    puppet.label("bend", start + 0.55 * down, start + down + hold + 0.9 * up)
+    puppet.label("bend", start + 0.7 * down, start + down + hold + 0.9 * up)
     return start + down + hold + up
 
 

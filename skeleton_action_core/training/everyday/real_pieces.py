@@ -59,7 +59,9 @@ def _find_action(points: np.ndarray, label: str) -> list[Segment]:
     start, end = active_span(
         points - points[:, [TOP]], 0.8 if label in ("wave", "drink", "phone_call", "throw") else 0.5, 0.3
     )
-    start += {"phone_call": 30, "drink": 12, "clap": 15}.get(label, 0)  # at first these could still be anything
+    start += {"phone_call": 30, "drink": 12, "clap": 8, "sit_down": 8}.get(
+        label, 0
+    )  # at first these could still be anything
     return [
         Segment(start / RATE, max(end + (12 if label in ("sit_down", "stand_up") else 3), start + 15) / RATE, label)
     ]

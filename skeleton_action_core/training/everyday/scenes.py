@@ -15,9 +15,9 @@ from ..augmentation import turns
 from . import arm_actions as arms
 from . import arm_habits as habits
 from . import body_actions as body
-from .puppet import ANKLES, BASE, ELBOWS, HIPS, RATE, SHOULDERS, WRISTS, Piece, Puppet, ease, unit
+from .puppet import ANKLES, BASE, ELBOWS, HIPS, RATE, SHOULDERS, WRISTS, Piece, Puppet, ease, turned, unit
 from .real_pieces import FIGHT
-from .stances import at_rest
+from .stances import LONGEST_S, at_rest
 
 Action = Callable[[Puppet, Generator, float], float]
 BODY = load_layout("body")
@@ -26,7 +26,7 @@ BONES_M = np.array([0, 0.21, *[0.175, 0.28, 0.26] * 2, 0.48, *[0.1, 0.43, 0.41] 
 
 # What may come next: the name of the real pieces, if there are any, the synthetic action, and how often.
 ARMS: list[tuple[str, Action, float]] = [
-    ("wave", arms.wave, 1.2),
+    ("wave", arms.wave, 1.7),
     ("clap", arms.clap, 1.8),
     ("throw", arms.throw, 2.0),
     ("drink", arms.drink, 0.6),
@@ -86,6 +86,8 @@ def _next_piece(rng: Generator, real: dict[str, list[Piece]], real_share: float,
     if name in real and rng.random() < (1.0 if name == FIGHT else real_share):
         piece = _varied(real[name][rng.integers(len(real[name]))], rng, 1.0 if name == FIGHT else 1.25)
         arms_only = name in [entry[0] for entry in ARMS]
+        if name == "walk" and rng.random() < 0.5:  # real legs, carrying something
+            return replace(piece, points=_graft(piece.points, at_rest(rng, False, 1.0).piece(LONGEST_S).points))
         return _with_arms(puppet, piece) if arms_only and (seated or rng.random() < 0.3) else piece
     start = rng.uniform(-0.5, 0.6) if action is body.walk and at_once else rng.uniform(0.1, 0.9)
     end = action(puppet, rng, start)
@@ -106,10 +108,17 @@ def _varied(piece: Piece, rng: Generator, haste: float) -> Piece:
 
 def _with_arms(puppet: Puppet, piece: Piece) -> Piece:
     """A real person's arms on a synthetic body."""
-    points = puppet.piece(len(piece.points) / RATE).points
-    for joints in (ELBOWS, WRISTS):
-        points[:, joints] = points[:, SHOULDERS] + (piece.points[:, joints] - piece.points[:, SHOULDERS])[: len(points)]
+    points = _graft(puppet.piece(len(piece.points) / RATE).points, piece.points)
     return Piece(points, piece.segments, puppet.seated)
+
+
+def _graft(body: np.ndarray, arms: np.ndarray) -> np.ndarray:
+    """`body`, with the arms of `arms` turned to face its way. It is as long as the shorter."""
+    body, arms = body[: len(arms)].copy(), arms[: len(body)]
+    turn = turns(heading(body) - heading(arms), 2, 0)
+    for joints in (ELBOWS, WRISTS):
+        body[:, joints] = body[:, SHOULDERS] + turned(turn, arms[:, joints] - arms[:, SHOULDERS])
+    return body
 
 
 def _with_bones(points: np.ndarray, bones: np.ndarray) -> np.ndarray:
