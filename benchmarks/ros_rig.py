@@ -2,6 +2,7 @@
 
 import os
 import signal
+import struct
 import subprocess
 import sys
 import time
@@ -29,6 +30,7 @@ class Rig:
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
         self.answers, self.answered_at, self.stamp_ns = 0, 0.0, 10**9
+        self.caught_up = False
         self.publisher = self.advertise()
         self.node.create_subscription(message_class(TYPES[ACTION]), ACTION, self._answered, 1000, raw=True)
         self.began = time.perf_counter()
@@ -38,7 +40,9 @@ class Rig:
     def advertise(self) -> Any:
         return self.node.create_publisher(message_class(FakeKinect.typename), "bodies", 200)
 
-    def _answered(self, _: bytes) -> None:
+    def _answered(self, data: bytes) -> None:
+        seconds, nanoseconds = struct.unpack_from("<iI", data, 4)
+        self.caught_up = seconds * 10**9 + nanoseconds == self.stamp_ns
         self.answers, self.answered_at = self.answers + 1, time.perf_counter()
 
     def wait(self, done: Callable[[], object], seconds: float) -> bool:
@@ -49,7 +53,7 @@ class Rig:
 
     def send(self, scene: KinectScene, index: int, first_id: int = 0) -> float:
         """Returns when it was published."""
-        self.stamp_ns += scene.period_ns
+        self.stamp_ns, self.caught_up = self.stamp_ns + scene.period_ns, False
         data = scene.message(index, self.stamp_ns, first_id)
         sent_at = time.perf_counter()
         self.publisher.publish(data)

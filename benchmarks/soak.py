@@ -15,7 +15,7 @@ from skeleton_action_ros.transport import message_class
 from .common import KinectScene, publish, table
 from .ros_rig import Rig, rig
 
-BURST = 4
+BURSTS = (1, 3, 8, 20, 40)  # frames sent at once; in the longer ones the node falls behind
 
 
 @dataclass
@@ -65,21 +65,21 @@ def soak(frames: int) -> Outcome:
         client.connect(scene)
         service.wait_for_service(20)
         client.wait(lambda: False, 1)
-        for index in range(0, frames, BURST):
-            luck, expected = rng.random(), client.answers + BURST
-            person += luck < 0.02
-            if luck > 0.99:
+        index = 0
+        while index < frames:
+            luck = rng.random()
+            person += luck < 0.08
+            if luck > 0.96:
                 client.publisher.publish(scene.message(index, client.stamp_ns)[: rng.randrange(5, 7000)])
-            elif luck > 0.986:
+            elif luck > 0.94:
                 client.stamp_ns = max(10**9, client.stamp_ns + rng.choice([-1, 1]) * rng.randrange(10**9, 10**15))
-            if index % (frames // 10) < BURST and index:
+            if 10 * index // frames > len(outcome.megabytes):
                 outcome.megabytes.append(client.usage()[1])
                 _disturb(client, service, len(outcome.megabytes))
                 client.connect(scene)
-                expected = client.answers + BURST
-            for step in range(BURST):
-                client.send(scene, index + step, person)
-            client.wait(lambda: client.answers >= expected, 0.05)  # noqa: B023
+            for _ in range(rng.choice(BURSTS)):
+                client.send(scene, index := index + 1, person)
+            client.wait(lambda: client.caught_up, 0.5)
         client.wait(lambda: False, 1.1)
         outcome.megabytes.append(client.usage()[1])
         outcome.exit_status = client.stop()

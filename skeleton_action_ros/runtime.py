@@ -47,7 +47,9 @@ class Process:
         while not self.stopping and not until():
             try:
                 self._executor.spin_once(step_s)
-            except rclpy_implementation.RCLError as error:  # as when asked for a lifecycle transition that does not exist
+            except (
+                rclpy_implementation.RCLError
+            ) as error:  # as when asked for a lifecycle transition that does not exist
                 if not rclpy.ok():
                     raise
                 node.get_logger().warning(str(error))

@@ -36,13 +36,20 @@ def test_links_lead_somewhere():
 
 
 def test_every_parameter_is_described():
-    assert all(f"| `{s.name}` |" in MANUAL and s.description in MANUAL for s in describe(RecognizerSettings) if s.name != "rate")
+    assert all(
+        f"| `{s.name}` |" in MANUAL and s.description in MANUAL
+        for s in describe(RecognizerSettings)
+        if s.name != "rate"
+    )
 
 
 def test_the_recipe_shown_is_the_default_and_the_layout_shown_loads(tmp_path):
     (tmp_path / "recipe.yaml").write_text(first_block("training.md", "yaml"))
     (tmp_path / "layout.yaml").write_text(first_block("trackers.md", "yaml"))
-    assert make_config(tmp_path / "recipe.yaml") == make_config() and len(load_layout(str(tmp_path / "layout.yaml")).joints) == 4
+    assert (
+        make_config(tmp_path / "recipe.yaml") == make_config()
+        and len(load_layout(str(tmp_path / "layout.yaml")).joints) == 4
+    )
 
 
 def test_the_commands_shown_run(scene_csv, monkeypatch):
@@ -57,11 +64,18 @@ def test_the_core_runs_without_ros(scene_csv):
     assert " 1 wave " in python((ROOT / "examples/without_ros.py").read_text(), scene_csv)
 
 
-@pytest.mark.parametrize(("name", "expected"), [("subscriber", "person 7 started to wave"), ("who_waves", "7 waves at 0.9, ")])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("subscriber", "person 7 started to wave"), ("who_waves", "7 waves at 0.9, ")]
+)
 def test_a_subscriber_hears_who_waves(robot, name, expected):
     command = [sys.executable, ROOT / f"examples/{name}.py", "--ros-args", "-r", f"__ns:={robot.namespace}"]
     robot.processes.append(example := subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-    robot.until(lambda: sum(robot.node.count_subscribers(f"{robot.namespace}/{topic}") for topic in ("action", "action/started")) == 3)
+    robot.until(
+        lambda: (
+            sum(robot.node.count_subscribers(f"{robot.namespace}/{topic}") for topic in ("action", "action/started"))
+            == 3
+        )
+    )
     robot.start_recognizer()
     robot.play(drivers.sent(drivers.kinect, scene()[:130]))
     with example.stdout:

@@ -57,6 +57,7 @@ def test_whole_clips_are_scored_by_top_1(tmp_path):
         write_csv(tmp_path / f"clips/{name}.csv", scene(0)[first:last])
     figures = evaluated(tmp_path / "clips")
     assert figures["accuracy"] == 0.75 and figures["confusion"]["kick"] == {"bend": 1}
+    assert "--up" in refused("evaluate", tmp_path / "clips", "--up", "z")
 
 
 @pytest.fixture

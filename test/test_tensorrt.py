@@ -121,7 +121,6 @@ class TestTheRuntimeAgainstAFake:
         self.trt.runs = False
         with pytest.raises(BackendError, match="could not run the engine"):
             open_backend(MODEL, "tensorrt")
-        self.cuda.queue.clear()
 
     def test_it_runs_without_graphs_where_capture_fails(self, caplog):
         self.cuda.failing = {"cudaGraphInstantiate"}

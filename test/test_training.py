@@ -186,7 +186,8 @@ def test_bad_data_and_bad_recipes_are_refused_before_training(clips, tmp_path):
     assert "unknown field `epoch`" in refused(
         "train", clips, "--out", tmp_path / "m", "--config", tmp_path / "recipe.yaml"
     )
-    assert "--up" in refused("train", clips, "--out", tmp_path / "m", "--up", "z")
+    write_csv(tmp_path / "z-up/wave/0.csv", moved(scene(0)[:60], lambda points, _: points[..., [2, 0, 1]]))
+    assert "--up" in refused("train", tmp_path / "z-up", "--out", tmp_path / "m")
     write_csv(clips / "ghost/0.csv", moved(scene(0)[:9], lambda points, _: 0 * points))
     with pytest.raises(InputError, match="nobody is seen in any example of ghost"):
         trainer(clips)

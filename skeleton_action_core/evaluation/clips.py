@@ -9,6 +9,7 @@ from ..model.spec import IDLE, UNKNOWN, ModelSpec
 from ..skeleton.resampling import resample, unpack, window_offsets
 from ..sources.datasets.dataset import Example
 from ..streaming.performances import Performance, actors, performances
+from ..streaming.posture import upright_share
 
 BATCH = 32
 
@@ -19,6 +20,7 @@ class ClipScore:
     probabilities: np.ndarray
     label: str
     confidence: float
+    upright: bool  # for some of the time
 
 
 def score_clip(
@@ -28,7 +30,8 @@ def score_clip(
     people = actors(performances(example.recording.frames(), spec.layout, spec.dimensions, mirrored))
     probabilities = clip_scores(people, spec, backend, seen)
     label = spec.labels[probabilities.argmax()] if people else UNKNOWN
-    return ClipScore(example, probabilities, label, float(probabilities.max()))
+    upright = any(upright_share(person.rows, spec.layout) > 0.2 for person in people)
+    return ClipScore(example, probabilities, label, float(probabilities.max()), upright or not people)
 
 
 def clip_scores(people: list[Performance], spec: ModelSpec, backend: Backend, seen: float = 1.0) -> np.ndarray:

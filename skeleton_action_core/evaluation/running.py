@@ -17,6 +17,7 @@ from ..model.folder import Model
 from ..model.spec import IGNORE
 from ..sources.datasets.dataset import Dataset, Example
 from ..streaming.actions import scored_recording
+from ..streaming.posture import WRONG_UP
 from ..streaming.recognizer import Recognizer
 from .clips import ClipScore, score_clip
 from .streams import StreamScore, score_stream
@@ -50,7 +51,14 @@ class Scorer:
 
 def evaluate(dataset: Dataset, scorer: Scorer, jobs: int = 1, cluster: str = "") -> list[Any]:
     """A `ClipScore` or a `StreamScore` for each example, in order."""
-    examples = _in_model_terms(dataset, scorer.model).examples
+    scores = _score_all(_in_model_terms(dataset, scorer.model), scorer, jobs, cluster)
+    if dataset.is_clips and scorer.model.spec.upright and sum(score.upright for score in scores) < 0.2 * len(scores):
+        raise InputError(f"{dataset.name}: {WRONG_UP}")
+    return scores
+
+
+def _score_all(dataset: Dataset, scorer: Scorer, jobs: int, cluster: str) -> list[Any]:
+    examples = dataset.examples
     if not cluster and jobs == 1:
         return [scorer(example) for example in tqdm(examples, "evaluating", delay=2, leave=False, disable=None)]
     size = 50 if dataset.is_clips else 1

@@ -13,7 +13,7 @@ from ..skeleton.frame import Frame, upright_axes
 from ..skeleton.layout import Layout, load_layout
 from ..skeleton.mapping import sources_of
 from .adapters.generic import PointCloudAdapter
-from .adapters.kinect import SPHERE, KinectAdapter
+from .adapters.kinect import FRAME, SPHERE, KinectAdapter
 from .adapters.yolo import YoloAdapter
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,7 @@ class FakeKinect(FakeTracker):
     def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
         if ids and points.shape[2] != 3:
             raise InputError("a Kinect sends 3D joints, but this frame is 2D")
-        head = header(stamp_ns, "depth_camera_link")
+        head = header(stamp_ns, FRAME)
         look = {
             "type": SPHERE,
             "scale": (0.05, 0.05, 0.05),

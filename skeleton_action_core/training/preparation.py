@@ -18,7 +18,7 @@ from ..skeleton.resampling import unpack
 from ..sources.datasets.dataset import Dataset, Example
 from ..streaming.census import Census
 from ..streaming.performances import Performance, actors, performances
-from ..streaming.posture import MIN_COSINE
+from ..streaming.posture import upright_share
 from .config import TrainingConfig
 from .corpus import IGNORED, Corpus, Take
 from .sampling import Sampler
@@ -54,7 +54,7 @@ def prepare(dataset: Dataset, config: TrainingConfig, base: ModelSpec | None = N
     if empty := [label for label, count in zip(labels, found) if not count and label != IDLE]:
         raise InputError(f"nobody is seen in any example of {', '.join(empty)}")
     spec = replace(spec, window_s=config.window_s or _window(dataset, corpus))
-    return Prepared(_with_habits(spec, corpus, config), corpus)
+    return Prepared(_with_habits(spec, corpus, config, dataset.up_known), corpus)
 
 
 def _labels(dataset: Dataset) -> tuple[str, ...]:
@@ -133,17 +133,17 @@ def _window(dataset: Dataset, corpus: Corpus) -> float:
     return round(float(np.clip(1.5 * np.median(lengths), 1.0, 3.0)), 1)
 
 
-def _with_habits(spec: ModelSpec, corpus: Corpus, config: TrainingConfig) -> ModelSpec:
+def _with_habits(spec: ModelSpec, corpus: Corpus, config: TrainingConfig, up_known: bool) -> ModelSpec:
     """Finds whether these people start upright, and which actions are done with the legs."""
     names = spec.layout.joints
     if not {"mid_shoulder", "mid_hip"} <= set(names):
         return replace(spec, upright=False)
     hip, top = names.index("mid_hip"), names.index("mid_shoulder")
-    points, weights = unpack(corpus.cut(np.arange(len(corpus.first))[:2000], corpus.first[:2000, None])[:, 0, 0])
-    trunks = (points[:, top] - points[:, hip])[(weights[:, [top, hip]] > 0).all(1)]
-    upright = float(np.mean(trunks[:, 1] > MIN_COSINE * np.linalg.norm(trunks, axis=1))) if len(trunks) else 1.0
-    if upright < 0.1:
-        raise InputError("hardly anybody in the data is upright at first; set --up to the axis that points up")
+    upright = upright_share(corpus.rows[np.searchsorted(corpus.times, corpus.first[:2000]), 0], spec.layout)
+    if upright < 0.1 and not up_known:
+        raise InputError(
+            "hardly anybody is upright at first; set --up to the axis that points up, even if they lie down"
+        )
     sampler = Sampler(corpus, np.ones(len(corpus.first), bool), spec, config.augmentation)
     windows = sampler.draw(min(3000, 60 * len(spec.labels)), np.random.default_rng(0))
     points, weights = unpack(windows.rows[:, 0])

@@ -49,6 +49,7 @@ class TensorRTBackend:
         self._resources.callback(call, self._cuda.cudaStreamDestroy, self._stream)
         shapes = dict(zip(INPUTS, spec.input_shapes(SIZES[-1]))) | {"logits": (SIZES[-1], len(spec.labels))}
         self._buffers = {name: self._allocate(shape) for name, shape in shapes.items()}
+        self._resources.callback(call, self._cuda.cudaStreamSynchronize, self._stream)  # before the buffers are freed
         self._prepared = {size: self._prepare(size) for size in SIZES}
 
     def run(self, joints: np.ndarray, weights: np.ndarray) -> np.ndarray:

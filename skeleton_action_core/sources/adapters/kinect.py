@@ -12,6 +12,7 @@ from .base import Adapter, NotSkeletons
 
 SPHERE = 2
 JOINTS = 32
+FRAME = "depth_camera_link"
 TILT = math.radians(6)  # the depth camera looks down
 
 
@@ -54,11 +55,8 @@ class KinectAdapter(Adapter):
         spheres = (message.numbers("markers.type") == SPHERE).all()
         if not spheres or count < 15 or (numbers % 100 != np.arange(len(numbers)) % count).any():
             raise NotSkeletons(f"the markers on {self.topic} are not a Kinect's bodies")
-        if (
-            not self.options.input_topic
-            and not self._frame_id
-            and (message.text("markers.ns") or not _like_a_body(points[:count]))
-        ):
+        trusted = self.options.input_topic or self._frame_id or message.text("markers.header.frame_id").endswith(FRAME)
+        if not trusted and (message.text("markers.ns") or not _like_a_body(points[:count])):
             raise NotSkeletons(f"the markers on {self.topic} are not shaped like a body")
         if count != JOINTS or len(numbers) % JOINTS:
             raise InputError(

@@ -33,6 +33,7 @@ class Dataset:
     examples: tuple[Example, ...]
     protocols: tuple[str, ...] = ()  # the first is the default
     mirrored: bool = False
+    up_known: bool = True  # and not just assumed
 
     def __post_init__(self) -> None:
         if not self.examples:

@@ -21,7 +21,12 @@ def own_dataset(paths: Sequence[Path], options: InputOptions, labels_topic: str 
     examples = [example for path in paths for example in _examples(path, options, labels_topic)]
     if len({bool(example.label) for example in examples}) > 1:
         raise InputError("the inputs mix folders of clips with labelled recordings; give one kind at a time")
-    return Dataset(", ".join(path.resolve().name for path in paths), tuple(examples), mirrored=options.mirrored)
+    return Dataset(
+        ", ".join(path.resolve().name for path in paths),
+        tuple(examples),
+        mirrored=options.mirrored,
+        up_known=bool(options.up),
+    )
 
 
 def _examples(path: Path, options: InputOptions, labels_topic: str) -> list[Example]:
