@@ -60,6 +60,8 @@ def _verdict(model: Model) -> str:
     else:
         alarms = figures["false_alarms_per_minute"]
         quality = f"event F1 was {figures['event_f1']:.2f}, with {alarms:.1f} false alarms a minute"
-    confusions = f"It took {'; '.join(figures['confuses'])}." if figures["confuses"] else "It confused no actions."
+    mistakes = (
+        f"Commonest mistakes: {'; '.join(figures['mistakes'])}." if figures["mistakes"] else "It made no mistake."
+    )
     held_out, everything = notes["held_out"], notes["recordings"]
-    return f"On {held_out} held-out recordings, {quality}. {confusions}\nIt then learnt from all {everything}."
+    return f"On {held_out} held-out recordings, {quality}. {mistakes}\nIt then learnt from all {everything}."

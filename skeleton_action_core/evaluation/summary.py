@@ -107,3 +107,17 @@ def _nested(confusion: Counter[tuple[str, str]]) -> dict[str, dict[str, int]]:
     for (true, said), count in sorted(confusion.items()):
         table.setdefault(true, {})[said] = count
     return table
+
+
+def commonest_mistakes(scores: Sequence[Any], count: int = 5) -> list[str]:
+    """Such as `wave as clap (3)`: wrong clips, or else false alarms by what was really going on, and misses."""
+    mistakes = Counter[str]()
+    for score in scores:
+        if isinstance(score, ClipScore):
+            mistakes[f"{score.example.label} as {score.label}"] += score.label != score.example.label
+            continue
+        matches = score.truth.match(score.actions)
+        taken = [(score.truth.label(action.person, action.reported), action.label) for action in matches.false_alarms]
+        mistakes.update(f"{true} twice" if true == said else f"{true} as {said}" for true, said in taken)
+        mistakes.update(f"{segment.label} missed" for segment in matches.misses)
+    return [f"{text} ({times})" for text, times in mistakes.most_common(count) if times]

@@ -65,7 +65,9 @@ class HeldOut:
 
     def tune(self) -> DecisionSettings:
         """One setting at a time. A change must win by more than one event's worth, or the default stays."""
-        best = DecisionSettings(temperature=self._temperature())
+        usual = structs.asdict(DecisionSettings())
+        nearest = {name: min(values, key=lambda v: abs(v - usual[name])) for name, values in self._choices.items()}
+        best = DecisionSettings(**nearest, temperature=self._temperature())
         merit, segments = self._merit(best)
         for name in (*self._choices, "threshold"):
             trials = [

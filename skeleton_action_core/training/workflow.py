@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ..backends.torch_runtime import use_one_thread
 from ..errors import InputError
-from ..evaluation.summary import summarise
+from ..evaluation.summary import commonest_mistakes, summarise
 from ..model.folder import Model, save_model
 from ..model.spec import ModelSpec
 from ..networks.image_classifier import ImageClassifier
@@ -83,7 +83,7 @@ class Trainer:
         notes = notes | {"from": self.base and Path(self.base.name).name, "config": msgspec.to_builtins(self.config)}
         if held_out:
             spec = replace(spec, decision=held_out.tune())
-            notes["validation"] = _brief(summarise(held_out.scores(spec.decision)))
+            notes["validation"] = _brief(held_out.scores(spec.decision))
         model = save_model(self.out, replace(spec, training=notes), export_onnx(network, spec), dump_weights(network))
         shutil.rmtree(self.scratch)
         return model
@@ -131,16 +131,8 @@ def _inherit(base: Model, spec: ModelSpec) -> ActionNetwork:
     return old
 
 
-def _brief(figures: dict[str, Any]) -> dict[str, Any]:
-    """The single figures, and the commonest confusions."""
-    mistakes = [
-        (count / sum(row.values()), true, said)
-        for true, row in figures["confusion"].items()
-        for said, count in row.items()
-        if said not in (true, "unknown") and (said != "idle" or 2 * count > sum(row.values()))
-    ]
-    confuses = [
-        f"{true} as {said} ({share:.0%})" for share, true, said in sorted(mistakes, reverse=True)[:5] if share >= 0.03
-    ]
-    single = {name: round(float(value), 4) for name, value in figures.items() if isinstance(value, int | float)}
-    return single | {"confuses": confuses}
+def _brief(scores: list[Any]) -> dict[str, Any]:
+    single = {
+        name: round(float(value), 4) for name, value in summarise(scores).items() if isinstance(value, int | float)
+    }
+    return single | {"mistakes": commonest_mistakes(scores)}

@@ -16,8 +16,11 @@ from .data import HELD_OUT, source_examples, streams
 LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
 REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
 # Held-out people on the same two sensors are easier than strangers on others, and left alone would favour settings
-# that miss short actions there. 2D poses leave more doubt, so they are smoothed for longer.
-THRESHOLDS, SMOOTHING_S = (0.7, 0.75, 0.8), {3: (0.08, 0.12, 0.16), 2: (0.12, 0.2, 0.3)}
+# that miss short actions there. 2D poses leave more doubt, so they must convince for longer.
+CHOICES = {
+    3: {"threshold": (0.7, 0.75, 0.8), "smoothing_s": (0.08, 0.12, 0.16)},
+    2: {"threshold": (0.85, 0.9), "smoothing_s": (0.2, 0.3)},
+}
 AUGMENTATION = Augmentation(
     idle=0.5, posture=0.06, proportions=0.06, jitter_m=0.005, tilt_degrees=10, low_rate=0, moving_camera=0.15
 )
@@ -46,7 +49,7 @@ def main(data: Path, out: Path, dimensions: int, count: int, epochs: int) -> Non
     spec = replace(prepared.spec, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
     trainer = Trainer(Prepared(spec, prepared.corpus), config, out=out)
     network = trainer.learn(np.ones(count, bool))
-    held_out = HeldOut(spec, choices={"threshold": THRESHOLDS, "smoothing_s": SMOOTHING_S[dimensions]})
+    held_out = HeldOut(spec, choices=CHOICES[dimensions])
     held_out.add(
         network,
         streams(source_examples(data, held_out=True), 10 + count // 25, HELD_OUT_REAL_SHARE, dimensions, 1).examples,

@@ -44,7 +44,7 @@ network:
   overlap: 0.5
   ssan_attention: spatial
 decision:
-  threshold: 0.8
+  threshold: 0.85
   release: 0.3
   linger_s: 0.5
   smoothing_s: 0.2
@@ -59,7 +59,7 @@ leg_labels:
 - walk
 training:
   data: KARD and PRECOG, with synthetic movement
-  streams: 1200
+  streams: 2000
   held_out_subjects:
     kard:
     - '9'
@@ -83,9 +83,10 @@ training:
       overlap: 0.5
       ssan_attention: spatial
     augmentation:
+      idle: 0.5
       mirror: 0.35
       speed: 1.3
-      crop: 0.15
+      crop: 0.2
       tilt_degrees: 10
       proportions: 0.06
       posture: 0.06
@@ -95,9 +96,10 @@ training:
       low_rate: 0
       moving_camera: 0.15
     joints: body
+    partner: null
     window_s: 2.2
     onset: 0
-    epochs: 13
+    epochs: 7
     batch_size: 64
     optimizer: muon
     learning_rate: 0.01
@@ -108,25 +110,25 @@ training:
     imagenet: false
     seed: 0
   validation:
-    event_f1: 0.7157
-    event_precision: 0.7705
-    event_recall: 0.6682
-    false_alarms_per_minute: 1.9429
-    median_delay_s: 0.3703
-    segments: 211.0
-    false_alarms: 42.0
-    recordings: 58.0
-    minutes: 21.6174
-    label_switches_per_minute: 34.6942
-    frame_macro_f1: 0.5059
-    calibration_error: 0.1758
-    frame_calibration_error: 0.0343
-    confuses:
-    - drink as wave (19%)
-    - kick as punch (12%)
-    - punch as kick (9%)
-    - idle as walk (4%)
-    - wave as throw (4%)
+    event_f1: 0.7505
+    event_precision: 0.8486
+    event_recall: 0.6727
+    false_alarms_per_minute: 0.9867
+    median_delay_s: 0.4215
+    segments: 275.0
+    false_alarms: 33.0
+    recordings: 90.0
+    minutes: 33.4434
+    label_switches_per_minute: 20.0637
+    frame_macro_f1: 0.5468
+    calibration_error: 0.1102
+    frame_calibration_error: 0.0151
+    mistakes:
+    - walk missed (22)
+    - idle as walk (18)
+    - throw missed (14)
+    - kick missed (14)
+    - clap missed (11)
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -199,5 +201,5 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa e2c495e15098
   8e7af5269903
 sha256:
-  model.onnx: 0ad4f12ad35922f030cdec0286909af79c19aea0b7fa2e38b217848f7f91c7cb
-  weights.safetensors: 2bf82581458e3f016fe6fdabbbc2bbf2a2a17b46688cecacd2b30e6da0f7860f
+  model.onnx: 01769af41a20a0e9b00c78bded4e7c56d794e377394461801f8110f9d3d060af
+  weights.safetensors: 8baa5d3e101075e072533a5d89eaafc0bde63f34691d219f007dfb34109779ee

@@ -123,12 +123,12 @@ training:
     frame_macro_f1: 0.6223
     calibration_error: 0.158
     frame_calibration_error: 0.0117
-    confuses:
-    - clap as idle (55%)
-    - drink as wave (24%)
-    - kick as punch (13%)
-    - sit_down as walk (7%)
-    - idle as walk (6%)
+    mistakes:
+    - walk missed (30)
+    - idle as walk (28)
+    - clap missed (12)
+    - kick missed (9)
+    - drink missed (7)
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
