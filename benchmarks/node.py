@@ -10,7 +10,7 @@ from . import peers
 from .common import KinectScene, publish, table
 from .ros_rig import NODE, Rig, rig
 
-ROUNDS, FRAMES = 5, 40
+ROUNDS, FRAMES = 4, 50
 
 
 def at_30_hz(client: Rig, scene: KinectScene, frames: int) -> list[float]:

@@ -130,7 +130,7 @@ def commands(write: bool) -> None:
                 "`recognize --out-bag`": ("recognize", bag, "--out-bag", folder / "out"),
                 "`convert` a CSV to a bag": ("convert", csv, folder / "again"),
             }
-            for title, arguments in list(runs.items())[: None if minutes == 5 else 4]:
+            for title, arguments in list(runs.items())[: None if minutes == 5 else 2]:
                 seconds, megabytes = _whole_process(*arguments)
                 rows.setdefault(title, [title, "", "", "", ""])
                 column = 1 if minutes == 5 else 3

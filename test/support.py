@@ -105,7 +105,9 @@ def assert_same(found, expected, tolerance=0.35):
 
 
 def run(*arguments, status=0):
-    runner = CliRunner(mix_stderr=False) if hasattr(CliRunner(), "mix_stderr") else CliRunner()  # Ubuntu's click is older
+    runner = (
+        CliRunner(mix_stderr=False) if hasattr(CliRunner(), "mix_stderr") else CliRunner()
+    )  # Ubuntu's click is older
     result = runner.invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result

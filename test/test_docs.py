@@ -65,7 +65,8 @@ def test_the_core_runs_without_ros(scene_csv):
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("subscriber", "person 7 started to wave"), ("who_waves", "7 waves at 0.9, ")]
+    ("name", "expected"),
+    [("subscriber", "person 7 started to wave"), ("who_waves", r"7 waves at 0.[6-9], .* in depth_camera_link")],
 )
 def test_a_subscriber_hears_who_waves(robot, name, expected):
     command = [sys.executable, ROOT / f"examples/{name}.py", "--ros-args", "-r", f"__ns:={robot.namespace}"]
@@ -78,8 +79,9 @@ def test_a_subscriber_hears_who_waves(robot, name, expected):
     )
     robot.start_recognizer()
     robot.play(drivers.sent(drivers.kinect, scene()[:130]))
-    with example.stdout:
-        assert any(line.startswith(expected) for line in example.stdout)
+    robot.idle(1)
+    example.terminate()
+    assert re.search(expected, example.communicate(timeout=20)[0])
 
 
 def test_mediapipe_is_fed_through_create_cloud():

@@ -34,12 +34,12 @@ COMPACT = [
 ]
 
 
-def exported(folder, settings):
+def exported(folder, settings, batches=(1, 7)):
     network, spec = build(**settings)
     network.features.measure(*windows(spec, 8))
     model = save_model(folder / "model", spec, export_onnx(network, spec), dump_weights(network))
     graph = OnnxGraph(model.read(ONNX))
-    for batch in (1, 7):
+    for batch in batches:
         joints, weights = windows(spec, batch)
         with torch.no_grad():
             assert graph.run(joints.numpy(), weights.numpy()) == pytest.approx(
@@ -59,7 +59,9 @@ def test_a_compact_network_exports_streams_and_builds_in_both_precisions(tmp_pat
 
 @pytest.mark.parametrize("name", FIVE)
 def test_a_paper_preset_exports_and_the_largest_builds(tmp_path, name):
-    model = exported(tmp_path, {"name": name, **PAPER, "subsequences": 5 if name == "glan_ssan" else 2})
+    model = exported(
+        tmp_path, {"name": name, **PAPER, "subsequences": 5 if name == "glan_ssan" else 2}, batches=[1]
+    )  # export_onnx compares 7
     if name == "glan_ssan":
         assert len(build_plan(engine_graph(model, "fp16"))) > 40_000_000
 

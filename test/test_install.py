@@ -13,10 +13,9 @@ from support import GREETER, ROOT, VISITOR
 pytestmark = pytest.mark.skipif(
     not os.environ.get("REQUIRE_EXTRAS"), reason="installs packages, so only `make test` runs it"
 )
-CLEAN = {
-    name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "LD_LIBRARY", "_ROS_WHEELS"))
-}
-CORE_TESTS = ["layout", "history", "decision", "messages", "live", "files"]
+OWN = ("PYTHON", "PYTEST", "LD_LIBRARY", "_ROS_WHEELS", "REQUIRE_EXTRAS")
+CLEAN = {name: value for name, value in os.environ.items() if not name.startswith(OWN)}
+CORE_TESTS = ["layout", "history", "decision", "messages", "live", "model_folder"]
 
 
 def call(*command, cwd, env=CLEAN):
