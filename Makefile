@@ -10,7 +10,7 @@ demo: .venv/.ros
 	@$(IN_VENV) python -m skeleton_action_ros.demo
 
 test: setup data
-	$(IN_VENV) ruff check . && ruff format --check . && mypy && REQUIRE_EXTRAS=1 pytest -n 2 --timeout 400
+	$(IN_VENV) ruff check . && ruff format --check . && mypy && REQUIRE_EXTRAS=1 pytest -n 2 --dist worksteal --timeout 400
 
 data: $(patsubst $(ARCHIVES)/%.tar.xz,data/.%,$(wildcard $(ARCHIVES)/*.tar.xz))
 

@@ -42,7 +42,7 @@ PAPER = dict(zip(NAMES[4:], (82.0, 89.2, 93.6, 95.4, 94.0, 95.7, "")))
 RUNS = [
     *(("SEMN", name, seed) for name in ("utd-mhad", "penn-action", "sbu") for seed in SEEDS),
     *((variant, "sbu", 0) for variant in reversed(PAPER)),
-    *((variant, "utd-mhad", seed) for seed in SEEDS for variant in NAMES[1:4]),
+    *((variant, "utd-mhad", 0) for variant in NAMES[1:4]),
 ]
 
 
@@ -81,8 +81,8 @@ def main(jobs: int, resume: bool, write: bool) -> None:
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
         results = dict(zip(RUNS, pool.map(run, *zip(*RUNS), [resume] * len(RUNS))))
 
-    def seeds(variant: str, name: str, share: int = -1) -> list[float]:
-        return [results[variant, name, seed][share] for seed in SEEDS]
+    def seeds(variant: str, name: str) -> list[float]:
+        return [results[variant, name, seed][-1] for seed in SEEDS]
 
     sets = {"SBU, 5 folds": "sbu", "UTD-MHAD": "utd-mhad", "Penn Action": "penn-action"}
     rows = [
@@ -92,10 +92,8 @@ def main(jobs: int, resume: bool, write: bool) -> None:
     publish("accuracy", table(["Data set", "SEMN, %", "Seeds 0, 1, 2"], rows), write)
     rows = [[variant, f"{results[variant, 'sbu', 0][-1]:.1f}", paper] for variant, paper in PAPER.items()]
     publish("sbu", table(["SBU, compact presets, one seed", "Here, %", "The paper, %"], rows), write)
-    rows = [
-        [variant, *(f"{mean(seeds(variant, 'utd-mhad', share)):.1f}" for share in range(4))] for variant in NAMES[:4]
-    ]
-    publish("ablation", table(["UTD-MHAD, three seeds", "After 25 %", "50 %", "75 %", "The whole clip"], rows), write)
+    rows = [[variant, *(f"{value:.1f}" for value in results[variant, "utd-mhad", 0])] for variant in NAMES[:4]]
+    publish("ablation", table(["UTD-MHAD, seed 0", "After 25 %", "50 %", "75 %", "The whole clip"], rows), write)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@ import os
 
 from skeleton_action_ros.loopback import private_network
 
+if number := os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix("gw"):  # each worker gets a domain of its own
+    os.environ["SKELETON_ACTION_DOMAIN_ID"] = str(20 + (int(private_network()["ROS_DOMAIN_ID"]) + int(number)) % 80)
 os.environ.update(private_network(), OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 from importlib.util import find_spec

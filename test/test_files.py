@@ -95,7 +95,7 @@ def test_a_wrong_up_axis_names_the_option(tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "expected"),
     [
-        ("zed-sdk-json/bodies.json", "", {"dimensions": 3, "frames": 75, "people": 1, "ids_from": "position"}),
+        ("zed-sdk-json/bodies.json", "", {"dimensions": 3, "frames": 75, "people": 1, "ids_from": "the tracker"}),
         ("openpose-json", "", {"dimensions": 2, "rate_hz": pytest.approx(22, abs=8)}),
         ("kinetics-skeleton/kinetics_test/open_pose_skeleton.json", "", {"dimensions": 2, "frames": 150}),
         ("mediapipe-csv/C1S1A1T1.csv", "--layout mediapipe_33 --rate 18 --up -y", {"dimensions": 3, "rate_hz": 18}),

@@ -89,5 +89,6 @@ def test_colcon_builds_and_tests_it(source, tmp_path):
         tmp_path,
         os.environ | {"PYTHONPATH": f"{packages}:{os.environ.get('PYTHONPATH', '')}"},
     )
-    call("colcon", "test", "--pytest-args", "test/test_node.py", "-k", "stopping_it", cwd=tmp_path, env=os.environ)
+    alone = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
+    call("colcon", "test", "--pytest-args", "test/test_node.py", "-k", "stopping_it", cwd=tmp_path, env=alone)
     assert "2 tests, 0 errors, 0 failures, 0 skipped" in call("colcon", "test-result", cwd=tmp_path, env=os.environ)

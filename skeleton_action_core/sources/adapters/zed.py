@@ -39,5 +39,6 @@ class ZedAdapter(Adapter):
         points = points.reshape(len(ids), -1 if ids else 70, dimensions)[kept, : len(layout.joints)]
         if points.shape[1] < len(layout.joints):
             raise InputError(f"the ZED's messages hold {points.shape[1]} keypoints, too few for their body_format")
-        names = [str(ids[i]) if ids[i] != -1 and states[i] == TRACKED else "" for i in kept]
+        # The state is "off" in a tracked person's first frame too, so it does not say whether the id can be used.
+        names = [str(ids[i]) if ids[i] != -1 and (tracking[i] or states[i] == TRACKED) else "" for i in kept]
         return self.framer(message.stamp_ns(), arrival_ns, names, points, None, layout, message.text("header.frame_id"))

@@ -87,7 +87,7 @@ def _zed(content: Any, options: InputOptions, path: Path) -> Iterator[Frame]:
         bodies = [body for body in item["body_list"] if body["tracking_state"] in ("OK", "OFF") and body[key]]
         count = len(bodies[0][key]) if bodies else 18
         points = np.array([body[key] for body in bodies], float).reshape(len(bodies), count, dimensions)
-        ids = [str(body["id"]) if body["tracking_state"] == "OK" else "" for body in bodies]
+        ids = [str(body["id"]) if item.get("is_tracked", True) and body["id"] != -1 else "" for body in bodies]
         stamp_ns, layout = int(item["timestamp"]), _layout(options, count, known, path)
         yield framer(stamp_ns, stamp_ns - int(items[0]["timestamp"]), ids, points, None, layout)
 
