@@ -35,7 +35,7 @@ def public_set(folder: Path, name: str) -> list[str]:
     return [
         name,
         f"event F1 {figures['event_f1']:.3f}; median delay {delay:.2f} s; {alarms:.1f} false alarms a minute",
-        seconds,
+        "",
     ]
 
 

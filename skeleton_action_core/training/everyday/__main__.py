@@ -17,7 +17,7 @@ LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
 REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
 # Held-out people on the same two sensors are easier than strangers on others, and left alone would favour settings
 # that miss short actions there. 2D poses leave more doubt, so they must convince for longer.
-CHOICES = {
+CHOICES: dict[int, dict[str, tuple[float, ...]]] = {
     3: {"threshold": (0.7, 0.75, 0.8), "smoothing_s": (0.08, 0.12, 0.16)},
     2: {"threshold": (0.85, 0.9), "smoothing_s": (0.2, 0.3)},
 }
