@@ -2,7 +2,7 @@
 
 import os
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown, TimerAction
 from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
@@ -13,16 +13,17 @@ PACKAGE = "skeleton_action_ros"
 
 def start(context: LaunchContext) -> list[Node]:
     recording = context.launch_configurations["recording"]
+    replay = Node(
+        package=PACKAGE,
+        executable="replay",
+        arguments=[recording] * bool(recording),
+        output="screen",
+        on_exit=Shutdown(),
+    )
     return [
         Node(package=PACKAGE, executable="recognizer", output="screen"),
         Node(package=PACKAGE, executable="listener", output="screen"),
-        Node(
-            package=PACKAGE,
-            executable="replay",
-            arguments=[recording] * bool(recording),
-            output="screen",
-            on_exit=Shutdown(),
-        ),
+        TimerAction(period=3.0, actions=[replay]),  # once the other two have discovered each other
     ]
 
 

@@ -12,22 +12,27 @@ from .runtime import ros_process
 TIMEOUT_S = 90
 
 
+def _start(name: str) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen([sys.executable, "-m", f"{__package__}.{name}", "--ros-args", "--log-level", "error"])
+
+
 def main() -> None:
     os.environ.update(private_network())
     print("Two synthetic people, sent as an Azure Kinect would send them. On /action:", flush=True)
-    quiet = ["--ros-args", "--log-level", "error"]
-    node, scene = (
-        subprocess.Popen([sys.executable, "-m", f"{__package__}.{name}", *quiet]) for name in ("recognizer", "replay")
-    )
-    deadline = time.monotonic() + TIMEOUT_S
+    children, deadline = [_start("recognizer")], time.monotonic() + TIMEOUT_S
+
+    def over() -> bool:
+        return time.monotonic() > deadline or any(child.poll() is not None for child in children)
+
     try:
         with ros_process() as process:
             listener = Listener()
-            process.spin(
-                listener, lambda: scene.poll() is not None or node.poll() is not None or time.monotonic() > deadline
-            )
+            # Discovery can take seconds, and the scene's start would be missed.
+            process.spin(listener, lambda: listener.count_publishers("action") or over())
+            children.append(_start("replay"))
+            process.spin(listener, over)
     finally:
-        for child in (scene, node):
+        for child in children:
             child.terminate()
             child.wait()
     if not listener.heard and not process.stopping:
