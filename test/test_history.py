@@ -3,7 +3,7 @@ import pytest
 from support import at, joints, moved, scene
 
 from skeleton_action_core.skeleton.layout import load_layout
-from skeleton_action_core.skeleton.resampling import pack, resample, unpack
+from skeleton_action_core.skeleton.resampling import resample, unpack
 from skeleton_action_core.streaming.performances import performances
 from skeleton_action_core.streaming.recognizer import Recognizer
 
@@ -11,7 +11,7 @@ BODY = load_layout("body")
 
 
 def test_resampling_goes_by_time_holds_the_ends_and_ignores_a_missing_neighbour():
-    rows = pack(np.array([[0.0, 0], [1, 10], [np.nan, np.nan]]))
+    rows = np.array([[0, 0, 1, 1], [1, 10, 1, 1], [0, 0, 0, 0]], np.float32)
     points, weights = unpack(resample(np.array([0, 0.1, 1]), rows, np.array([-1, 0.05, 0.55, 2])))
     assert points[:3] == pytest.approx(np.array([[0, 0], [0.5, 5], [1, 10]]))
     assert list(weights > 0) == [True, True, True, False]

@@ -36,13 +36,6 @@ def unpack(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows[..., :-2] / np.maximum(seen, 0.01), rows[..., -2] * (seen[..., 0] > 0.01)
 
 
-def pack(points: np.ndarray, scores: np.ndarray | float = 1.0) -> np.ndarray:
-    """(..., 2 or 3) points, NaN where missing, as rows."""
-    ones = np.ones_like(points[..., :1])
-    rows = np.concatenate([points, ones * np.expand_dims(scores, -1), ones], -1)
-    return np.where(np.isfinite(rows).all(-1, keepdims=True), rows, 0).astype(np.float32)
-
-
 def window_offsets(window_s: float, steps: int) -> np.ndarray:
     """The times of a window's steps, in seconds from its end."""
     return np.linspace(-window_s, 0.0, steps)
