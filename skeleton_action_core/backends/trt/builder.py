@@ -13,7 +13,6 @@ from .library import load_tensorrt, recording_logger
 
 CHILD = [sys.executable, "-m", __name__]
 REFUSED = 3
-WORKSPACE_BYTES = 512 << 20  # the tracker needs the rest
 
 
 def build_plan(graph: bytes) -> bytes:
@@ -61,7 +60,6 @@ def _build(graph: bytes) -> bytes:
         reasons = [f"{error.desc()} (node {error.node_name()}, {error.node_operator()})" for error in errors]
         raise BackendError(f"TensorRT cannot parse the ONNX graph: {'; '.join(reasons[:3] + logger.lines[-1:])}")
     config, profile = builder.create_builder_config(), builder.create_optimization_profile()
-    config.set_memory_pool_limit(trt.MemoryPoolType.WORKSPACE, WORKSPACE_BYTES)
     config.clear_flag(trt.BuilderFlag.TF32)
     for port in map(network.get_input, range(network.num_inputs)):
         profile.set_shape(port.name, *((batch, *tuple(port.shape)[1:]) for batch in (1, 1, SIZES[-1])))
