@@ -9,6 +9,7 @@ from skeleton_action_core.errors import InputError
 from skeleton_action_core.messages import detections
 from skeleton_action_core.messages.reader import MessageReader
 from skeleton_action_core.messages.types import header, serialize, typestore
+from skeleton_action_core.messages.writer import MessageWriter
 
 given, st = needs("hypothesis").given, needs("hypothesis.strategies")
 
@@ -104,3 +105,25 @@ def test_a_huge_message_and_a_huge_count_are_refused():
         READER.read(bytes(9 << 20))
     with pytest.raises(InputError, match="damaged"):
         READER.read(b"\0\1\0\0\xff\xff\xff\x7f")
+
+
+def blank_markers(*sizes):
+    return {"markers": [{"points": [()] * count, "text": " " * letters} for count, letters in sizes]}
+
+
+WRITER = MessageWriter(MARKERS, blank_markers)
+
+
+@given(marker_lists, st.integers(0, 2**31 - 1))
+def test_the_writer_agrees_with_the_general_encoder(markers, seconds):
+    markers = [{**marker, "ns": "", "header": header(seconds * 10**9 + 5, "")} for marker in markers]
+    texts = [marker["text"].encode() for marker in markers]
+    fields = {
+        "markers.header.stamp": (seconds, 5),
+        "markers.id": [marker["id"] for marker in markers],
+        "markers.pose.position": [marker["pose"][0] for marker in markers],
+        "markers.points": [point for marker in markers for point in marker["points"]],
+        "markers.text": texts,
+    }
+    shape = tuple((len(marker["points"]), len(text)) for marker, text in zip(markers, texts))
+    assert WRITER.write(shape, fields) == serialize(MARKERS, {"markers": markers})

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from struct import Struct
 
+from .types import stamp
+
 TYPE = "vision_msgs/msg/Detection3DArray"
 
 Detection = tuple[str, Sequence[tuple[str, float]], Sequence[float], Sequence[float]]  # id, results, box's corners
@@ -20,8 +22,7 @@ def _string(text: str) -> bytes:
 
 
 def encode_detections(stamp_ns: int, frame_id: str, detections: Sequence[Detection]) -> bytes:
-    seconds, nanoseconds = divmod(max(stamp_ns, 0), 1_000_000_000)
-    header = _STAMP(min(seconds, 2**31 - 1), nanoseconds) + _string(frame_id)
+    header = _STAMP(*stamp(stamp_ns)) + _string(frame_id)
     data = bytearray(b"\0\1\0\0" + header + _COUNT(len(detections)))
     for person, results, low, high in detections:
         data += header + _COUNT(len(results))

@@ -53,5 +53,10 @@ def _build(store: Typestore, field: Any, value: Any) -> Any:
     return [_build(store, inner, item) for item in items]
 
 
+def stamp(time_ns: int) -> tuple[int, int]:
+    """Seconds and nanoseconds, within what a ROS time holds."""
+    return divmod(min(max(time_ns, 0), 2**31 * 1_000_000_000 - 1), 1_000_000_000)
+
+
 def header(stamp_ns: int, frame_id: str) -> dict[str, Any]:
-    return {"stamp": divmod(stamp_ns, 1_000_000_000), "frame_id": frame_id}
+    return {"stamp": stamp(stamp_ns), "frame_id": frame_id}

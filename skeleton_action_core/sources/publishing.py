@@ -6,14 +6,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
-from ..messages.types import header, serialize
+from ..messages.types import header, serialize, stamp
+from ..messages.writer import MessageWriter
 from ..skeleton.anatomy import opposite
 from ..skeleton.body import MIN_SCORE
 from ..skeleton.frame import Frame, upright_axes
 from ..skeleton.layout import Layout, load_layout
 from ..skeleton.mapping import sources_of
 from .adapters.generic import PointCloudAdapter
-from .adapters.kinect import FRAME, SPHERE, KinectAdapter
+from .adapters.kinect import FRAME, JOINTS, SPHERE, KinectAdapter
 from .adapters.yolo import YoloAdapter
 
 log = logging.getLogger(__name__)
@@ -39,9 +40,9 @@ class FakeTracker:
         values[:, :-1, :-1] = frame.upright(self._mirrored)
         values[:, :-1, -1] = 1.0 if frame.scores is None else frame.scores
         values = values[:, self._slots] if people else values
-        return serialize(self.typename, self._message(frame.ids, values[..., :-1], values[..., -1], stamp_ns))
+        return self._message(frame.ids, values[..., :-1], values[..., -1], stamp_ns)
 
-    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> bytes:
         raise NotImplementedError
 
     def _adopt(self, source: Layout) -> None:
@@ -62,38 +63,45 @@ class FakeTracker:
         return self._numbers[person]
 
 
+def _blank_spheres(*numbers: int) -> dict[str, Any]:
+    look = {"type": SPHERE, "scale": (0.05, 0.05, 0.05), "color": (0.2, 0.6, 1.0, 1.0), "lifetime": (0, 250_000_000)}
+    ids = [number * 100 + joint for number in numbers for joint in range(JOINTS)]
+    return {"markers": [{"header": header(0, FRAME), "id": n, "pose": ((), (0, 0, 0, 1)), **look} for n in ids]}
+
+
 class FakeKinect(FakeTracker):
     typename, topic, layout = KinectAdapter.types[0], "/body_tracking_data", "azure_kinect"
+    _writer = MessageWriter(typename, _blank_spheres)
 
-    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
-        if ids and points.shape[2] != 3:
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> bytes:
+        if not ids:
+            return self._writer.write((), {})
+        if points.shape[2] != 3:
             raise InputError("a Kinect sends 3D joints, but this frame is 2D")
-        head = header(stamp_ns, FRAME)
-        look = {
-            "type": SPHERE,
-            "scale": (0.05, 0.05, 0.05),
-            "color": (0.2, 0.6, 1.0, 1.0),
-            "lifetime": (0, 250_000_000),
-        }
-        points = np.where(scores[..., None] >= MIN_SCORE, points, np.nan)
-        markers = [
-            {"header": head, "id": self._number(person) * 100 + joint, "pose": (point, (0, 0, 0, 1)), **look}
-            for person, body in zip(ids, points)
-            for joint, point in enumerate((body @ upright_axes(KinectAdapter.up_3d, 3)).tolist())
-        ]
-        return {"markers": markers}
+        points = np.where(scores[..., None] >= MIN_SCORE, points, np.nan) @ upright_axes(KinectAdapter.up_3d, 3)
+        fields = {"markers.header.stamp": stamp(stamp_ns), "markers.pose.position": points}
+        return self._writer.write(tuple(map(self._number, ids)), fields)
+
+
+def _blank_detections(*people: tuple[str, int]) -> dict[str, Any]:
+    """Each person is an id, and a number of keypoints."""
+    detections = [{"class_name": "person", "score": 1.0, "id": p, "keypoints": {"data": [()] * n}} for p, n in people]
+    return {"header": header(0, "camera"), "detections": detections}
 
 
 class FakeYolo(FakeTracker):
     typename, topic, layout = YoloAdapter.types[0], "/yolo/tracking", "coco_17"
+    _writer = MessageWriter(typename, _blank_detections)
 
-    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
-        detections = []
-        for person, body, confidences in zip(ids, points, scores):
-            found = np.flatnonzero(np.isfinite(body).all(1)).tolist()
-            keypoints = [(joint + 1, body[joint].tolist(), confidences[joint]) for joint in found]
-            detections.append({"class_name": "person", "score": 1.0, "id": person, "keypoints": {"data": keypoints}})
-        return {"header": header(stamp_ns, "camera"), "detections": detections}
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> bytes:
+        found = np.isfinite(points).all(2)
+        fields = {
+            "header.stamp": stamp(stamp_ns),
+            "detections.keypoints.data.id": found.nonzero()[1] + 1,
+            "detections.keypoints.data.point": points[found][:, :2],
+            "detections.keypoints.data.score": scores[found],
+        }
+        return self._writer.write(tuple(zip(ids, found.sum(1).tolist())), fields)
 
 
 class FakeCloud(FakeTracker):
@@ -101,9 +109,10 @@ class FakeCloud(FakeTracker):
 
     typename, topic, layout = PointCloudAdapter.types[0], "/skeletons", "coco_17"
 
-    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> dict[str, Any]:
+    def _message(self, ids: tuple[str, ...], points: np.ndarray, scores: np.ndarray, stamp_ns: int) -> bytes:
         numbers = np.array([self._number(person) if person else -1 for person in ids])[:, None] + np.zeros(scores.shape)
         rows = np.dstack([points, scores, numbers]).astype("<f4").reshape(-1, points.shape[2] + 2)
         fields = [(name, 4 * index, 7, 1) for index, name in enumerate([*"xyz"[: points.shape[2]], "score", "id"])]
         size = {"height": 1, "width": len(rows), "point_step": 4 * len(fields), "row_step": rows.nbytes}
-        return {"header": header(stamp_ns, "camera"), "fields": fields, "data": rows.view(np.uint8).ravel(), **size}
+        data = rows.view(np.uint8).ravel()
+        return serialize(self.typename, {"header": header(stamp_ns, "camera"), "fields": fields, "data": data, **size})

@@ -14,10 +14,11 @@ from ..model.folder import Model
 from ..skeleton.frame import Frame
 from ..sources.adapters.intake import Intake
 from .health import Health
+from .markers import encode_markers
 from .recognizer import Recognizer
 from .results import Result
 from .settings import AUTO, RecognizerSettings
-from .topics import ActionTopics, Output, markers
+from .topics import MARKERS, ActionTopics, Output
 
 SILENCE_S = 1.2
 MAX_BACKLOG = 4  # with more frames waiting than this, only the newest is scored
@@ -36,6 +37,7 @@ class LiveSession:
         self._heard: float | None = None  # when the last frame came, unless the silence since has been announced
         self.model: Model
         self._topics: ActionTopics
+        self._opening: Future[Backend] | None
         self._load(settings.load_model())
 
     def greet(self, time_ns: int) -> None:
@@ -94,8 +96,11 @@ class LiveSession:
     def _load(self, model: Model) -> None:
         """A back end that is slow to open does so in a thread, so that diagnostics go on."""
         self.model, self.recognizer, self._topics = model, None, ActionTopics(model.spec)
-        future: Future[Backend] = Future()
-        self._opening: Future[Backend] | None = future
+        self._opening = None
+        if self.settings.backend not in ("tensorrt", "torch"):
+            self._start(open_backend(model, self.settings.backend))
+            return
+        future = self._opening = Future()
 
         def work() -> None:
             try:
@@ -103,11 +108,7 @@ class LiveSession:
             except Exception as error:
                 future.set_exception(error)
 
-        if self.settings.backend in ("tensorrt", "torch"):
-            Thread(target=work, daemon=True).start()
-        else:
-            future.set_result(open_backend(model, self.settings.backend))
-        self._check_backend()
+        Thread(target=work, daemon=True).start()
 
     def _check_backend(self) -> None:
         if self._opening and self._opening.done():
@@ -115,8 +116,11 @@ class LiveSession:
             if error := opened.exception():
                 self.health.fatal = str(error) if isinstance(error, UserError) else repr(error)
             else:
-                self.recognizer = Recognizer(self.model, opened.result(), self.settings.mirrored)
-                log.info("%s runs on %s", self.model.name, self.recognizer.backend.name)
+                self._start(opened.result())
+
+    def _start(self, backend: Backend) -> None:
+        self.recognizer = Recognizer(self.model, backend, self.settings.mirrored)
+        log.info("%s runs on %s", self.model.name, backend.name)
 
     def _recognize(self, frames: list[Frame], now: float, hurry: bool) -> None:
         for frame in frames:
@@ -157,7 +161,7 @@ class LiveSession:
         if result.events:
             self._send(self._topics.events(result))
         if self.wants_markers and self.recognizer:
-            self._publish(*markers(result, self.recognizer.tracks.mapping.bones))
+            self._publish(MARKERS, encode_markers(result, self.recognizer.tracks.mapping.bones))
 
     def _send(self, outputs: Iterable[Output]) -> None:
         for topic, data in outputs:

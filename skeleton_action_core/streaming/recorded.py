@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from ..sources.files.bag_writer import bag_writer
 from .live import SILENCE_S
+from .markers import encode_markers
 from .recognizer import Recognizer
 from .results import Result
-from .topics import LATCHED, TYPES, ActionTopics, Output, markers
+from .topics import LATCHED, MARKERS, TYPES, ActionTopics, Output
 
 
 def written_to_bag(
@@ -25,7 +26,7 @@ def written_to_bag(
                 write(f"/{topic}", TYPES[topic], start_ns + arrival_ns, data)
 
         def announce(result: Result) -> None:
-            figures = markers(result, recognizer.tracks.mapping.bones)
+            figures = MARKERS, encode_markers(result, recognizer.tracks.mapping.bones)
             send([*topics.state(result), *topics.events(result), figures], result.moment.arrival_ns)
 
         send(topics.greeting(spec.decision.threshold, start_ns), 0)

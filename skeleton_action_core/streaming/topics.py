@@ -1,12 +1,12 @@
 """Results as the bytes of the `/action` topics, for the node and for written bags alike."""
 
 from math import dist, hypot
-from typing import Any
 
 from ..messages import detections
 from ..messages.detections import encode_detections
 from ..messages.types import header, serialize
 from ..model.spec import UNKNOWN, ModelSpec
+from . import markers
 from .results import Person, Result
 
 ACTION, STARTED, ENDED = "action", "action/started", "action/ended"
@@ -17,11 +17,10 @@ TYPES = {
     ENDED: detections.TYPE,
     LABEL: "std_msgs/msg/String",
     CLASSES: "vision_msgs/msg/LabelInfo",
-    MARKERS: "visualization_msgs/msg/MarkerArray",
+    MARKERS: markers.TYPE,
 }
 LATCHED = (LABEL, CLASSES)
 RUNNERS_UP = 2
-LINE_LIST, TEXT, DELETE_ALL = 5, 9, 3
 
 Output = tuple[str, bytes]  # topic and message
 
@@ -65,45 +64,6 @@ class ActionTopics:
 
     def _label_message(self) -> Output:
         return LABEL, serialize(TYPES[LABEL], {"data": self._label})
-
-
-def markers(result: Result, bones: list[tuple[int, int, float]]) -> Output:
-    """A stick figure and a caption for each person. Pixels are drawn a centimetre each."""
-    head = header(max(0, result.moment.stamp_ns), _frame_id(result) or "camera")
-    items: list[dict[str, Any]] = [{"header": head, "action": DELETE_ALL}]
-    for number, person in enumerate(result.people):
-        body, up = person.body, result.frame.up if result.frame else (0, 0, 1)
-        zoom = 0.01 if len(body.low) == 2 else 1.0
-        metre, active = body.metre * zoom, person.label not in (UNKNOWN, "idle")
-        common = {
-            "header": head,
-            "id": number,
-            "color": (0.2, 0.9, 0.3, 1) if active else (0.7, 0.7, 0.7, 1),
-            "lifetime": (1, 0),
-        }
-        pairs = [(body.points[a], body.points[b]) for a, b, _ in bones]
-        ends = [[zoom * value for value in end] for a, b in pairs if a and b for end in (a, b)]
-        above = [zoom * value + 1.1 * metre * axis / hypot(*up) for value, axis in zip(body.centre, up)]
-        caption = f"{person.id}: {person.label} {person.confidence:.2f}"
-        items += [
-            {
-                **common,
-                "ns": "skeletons",
-                "type": LINE_LIST,
-                "pose": ((), (0, 0, 0, 1)),
-                "scale": (0.03 * metre,),
-                "points": ends,
-            },
-            {
-                **common,
-                "ns": "labels",
-                "type": TEXT,
-                "pose": (above, (0, 0, 0, 1)),
-                "scale": (0, 0, 0.15 * metre),
-                "text": caption,
-            },
-        ]
-    return MARKERS, serialize(TYPES[MARKERS], {"markers": items})
 
 
 def _frame_id(result: Result) -> str:
