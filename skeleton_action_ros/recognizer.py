@@ -64,7 +64,7 @@ class RecognizerNode(LifecycleNode):
 
     def on_deactivate(self, state: LifecycleState | None) -> TransitionCallbackReturn:
         self._is_active = False
-        self._input.follow({})
+        self._input.follow(None)
         if self._session:
             self._session.finish(time.monotonic())
         return SUCCESS
@@ -96,7 +96,7 @@ class RecognizerNode(LifecycleNode):
             elif settings and self._session:
                 old, self._session = self._session, self._open(settings)
                 old.finish(time.monotonic())
-                self._input.follow({})
+                self._input.follow(None)
                 self._session.greet(self._time_ns())
         except UserError as error:
             return SetParametersResult(successful=False, reason=str(error))
@@ -107,14 +107,14 @@ class RecognizerNode(LifecycleNode):
             now = time.monotonic()
             session.receive(topic, messages, self._time_ns(), now)
             session.health.timed(time.monotonic() - now)
-            self._input.follow(session.intake.topics)
+            self._input.follow(session.intake)
 
     def _tick(self) -> None:
         now, self._simulated = time.monotonic(), self.get_parameter("use_sim_time").value
         if (session := self._session) and self._is_active:
             session.wants_markers = self._outputs[topics.MARKERS].get_subscription_count() > 0
             session.tick(lambda: self._input.graph(session.settings.input_topic), now)
-            self._input.follow(session.intake.topics)
+            self._input.follow(session.intake)
         if now - self._reported >= REPORT_S - TICK_S / 2:
             self._reported = now
             self._report(now)

@@ -34,7 +34,7 @@ class Recorder(Node):
 
     def _tick(self) -> None:
         self.frames += self._intake.refresh(self._input.graph(self._intake.options.input_topic), time.monotonic())
-        self._input.follow(self._intake.topics)
+        self._input.follow(self._intake)
         self.problem = self._input.problem or self._intake.problem or self.problem
 
     def _receive(self, topic: str, messages: list[bytes]) -> None:
@@ -43,7 +43,7 @@ class Recorder(Node):
                 self.frames += self._intake.frames(topic, data, time.monotonic_ns(), time.monotonic())
             except InputError as error:
                 self.problem = str(error)
-        self._input.follow(self._intake.topics)
+        self._input.follow(self._intake)
 
 
 def _await_person(process: Process, node: Recorder) -> bool:

@@ -12,6 +12,7 @@ from rclpy.validate_topic_name import validate_topic_name
 
 from skeleton_action_core.errors import InputError
 from skeleton_action_core.sources.adapters.feed import ADAPTERS
+from skeleton_action_core.sources.adapters.intake import Intake
 
 DEPTH = 200
 SENSOR = QoSProfile(depth=DEPTH, reliability=ReliabilityPolicy.BEST_EFFORT)
@@ -39,6 +40,7 @@ class Subscriptions:
         self._node, self._receive = node, receive
         self._wanted: Mapping[str, str] = {}
         self._open: dict[tuple[str, str], Any] = {}
+        self._in_step = False
         self.problem = ""
 
     def graph(self, named: str) -> dict[str, str]:
@@ -51,7 +53,8 @@ class Subscriptions:
                     found[topic] = max(sent, key=ADAPTERS.__contains__)
         return found
 
-    def follow(self, wanted: Mapping[str, str]) -> None:
+    def follow(self, intake: Intake | None) -> None:
+        wanted, self._in_step = (intake.topics, intake.in_step) if intake else ({}, False)
         if wanted == self._wanted:
             return
         self._wanted, self.problem = wanted, ""
@@ -71,8 +74,7 @@ class Subscriptions:
         """Then takes whatever else is waiting, all at once, so that the core can tell when it is behind."""
         self._receive(key[0], [data])
         messages: list[bytes] = []
-        # ROS4HRI's bodies, on a topic each, must stay in step.
-        if (subscription := self._open.get(key)) and not key[1].startswith("hri_msgs"):
+        if (subscription := self._open.get(key)) and not self._in_step:
             with subscription.handle:
                 while len(messages) < DEPTH and (
                     taken := subscription.handle.take_message(subscription.msg_type, True)

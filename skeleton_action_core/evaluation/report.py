@@ -50,9 +50,7 @@ def render_report(name: str, model: Model, scores: Sequence[Any], figures: Figur
         figures=figures,
         colours=colours | {IGNORE: "#ccc"},
         columns=[*figures["confusion"], *sorted(said - figures["confusion"].keys())],
-        timelines=[
-            (score, _lanes(score), score.truth.match(score.actions).false_alarms) for score in streams[:TIMELINES]
-        ],
+        timelines=[(score, _lanes(score), score.matches.false_alarms) for score in streams[:TIMELINES]],
         trade_off=[
             (
                 threshold,
@@ -81,7 +79,6 @@ def _mistakes(score: ClipScore | StreamScore) -> list[Mistake]:
     if isinstance(score, ClipScore):
         text = f"{example.label} was taken for {score.label} ({score.confidence:.2f})"
         return [Mistake(example, text, score.confidence)] * (score.label != example.label)
-    matches = score.truth.match(score.actions)
     return [
         Mistake(
             example,
@@ -91,7 +88,7 @@ def _mistakes(score: ClipScore | StreamScore) -> list[Mistake]:
             a.start - 0.5,
             a.end,
         )
-        for a in matches.false_alarms
+        for a in score.matches.false_alarms
     ] + [
         Mistake(
             example,
@@ -101,7 +98,7 @@ def _mistakes(score: ClipScore | StreamScore) -> list[Mistake]:
             s.start,
             s.end,
         )
-        for s in matches.misses
+        for s in score.matches.misses
     ]
 
 

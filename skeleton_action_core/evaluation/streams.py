@@ -21,6 +21,7 @@ class StreamScore:
     example: Example
     truth: Truth
     actions: list[Action] = field(default_factory=list)
+    matches: Matches = field(default_factory=lambda: Matches([], [], []))
     duration_s: float = 0.0
     switches: int = 0
     confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # frames, by true and published label
@@ -53,6 +54,7 @@ def score_stream(
             found[threshold] += actions_in([other.decide(observation, logits)])
     census.check(example)
     score.actions.sort(key=lambda action: action.reported)
+    score.matches = score.truth.match(score.actions)
     score.duration_s = max(census.end_s, example.recording.duration_s)
     score.other_thresholds = {threshold: score.truth.match(actions) for threshold, actions in found.items()}
     return score

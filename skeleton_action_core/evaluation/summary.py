@@ -52,7 +52,7 @@ def _events(scores: Sequence[StreamScore], min_overlap: float = 0.0) -> Figures:
 
 def _streams(scores: Sequence[StreamScore]) -> Figures:
     minutes = sum(score.minutes for score in scores)
-    matches = pooled([score.truth.match(score.actions) for score in scores])
+    matches = pooled([score.matches for score in scores])
     outcomes = [(a.confidence, True) for a, _ in matches.hits] + [(a.confidence, False) for a in matches.false_alarms]
     labels = {segment.label for segment in matches.misses} | {action.label for action in matches.false_alarms}
     labels |= {action.label for action, _ in matches.hits}
@@ -116,7 +116,7 @@ def commonest_mistakes(scores: Sequence[Any], count: int = 5) -> list[str]:
         if isinstance(score, ClipScore):
             mistakes[f"{score.example.label} as {score.label}"] += score.label != score.example.label
             continue
-        matches = score.truth.match(score.actions)
+        matches = score.matches
         taken = [(score.truth.label(action.person, action.reported), action.label) for action in matches.false_alarms]
         mistakes.update(f"{true} twice" if true == said else f"{true} as {said}" for true, said in taken)
         mistakes.update(f"{segment.label} missed" for segment in matches.misses)

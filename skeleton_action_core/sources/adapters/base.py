@@ -23,6 +23,7 @@ class Adapter(ABC):
     fields: ClassVar[tuple[str, ...]]
     up_3d: ClassVar[Vector] = Y_UP
     discoverable: ClassVar[bool] = True  # its content shows whether it is skeletons
+    in_step: ClassVar[bool] = False  # its topics must be read in turn, so none may be emptied ahead of the others
 
     def __init__(
         self, topic: str, typename: str, options: InputOptions, definitions: Definitions | None = None

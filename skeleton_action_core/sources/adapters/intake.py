@@ -36,6 +36,10 @@ class Intake:
     def topics(self) -> Mapping[str, str]:
         return self.feed.topics if self.feed else self._candidates
 
+    @property
+    def in_step(self) -> bool:
+        return bool(self.feed and self.feed.adapter.in_step)
+
     def refresh(self, graph: Mapping[str, str], now: float) -> list[Frame]:
         """`graph` has the topics with a publisher, and their types. Returns the frames that waited for a choice."""
         if named := self.options.input_topic:

@@ -20,6 +20,7 @@ class Ros4HriAdapter(Adapter):
     name = "ros4hri"
     types = ("hri_msgs/msg/IdsList",)
     fields = (*HEADER, "ids")
+    in_step = True
     _listed: tuple[str, ...] = ()
     _expected: frozenset[str] = frozenset()
     _moment: tuple[int | None, int, str] = (None, 0, "")  # stamp, arrival and frame of the pending bodies

@@ -17,17 +17,21 @@ READERS = {".csv": ("CSV", read_csv), ".json": ("JSON", read_json), ".skeleton":
 
 def is_bag(path: Path) -> bool:
     """A folder of several recordings may hold bare bag files too, but then their names differ in more than a number."""
-    names = {file.name.partition(".")[0].rstrip("0123456789") for file in bag_files(path)}
+    names = [file.name.partition(".")[0] for file in bag_files(path)]
     if not path.is_dir() or not names or (path / "metadata.yaml").exists():
         return bool(names)
-    numbered_from_0 = bag_files(path)[0].name.partition(".")[0].endswith("_0")
-    return len(names) == 1 and (numbered_from_0 or len(bag_files(path)) == 1) and not any(path.glob("*.csv"))
+    alike = len({name.rstrip("0123456789") for name in names}) == 1
+    return alike and (names[0].endswith("_0") or len(names) == 1) and not any(path.glob("*.csv"))
 
 
 def is_recording(path: Path) -> bool:
+    return is_bag(path) or _is_other_recording(path)
+
+
+def _is_other_recording(path: Path) -> bool:
     if path.is_dir():
-        return is_bag(path) or any(OPENPOSE_FILE.fullmatch(file.name) for file in path.iterdir())
-    return path.suffix.lower() in READERS or is_bag(path)
+        return any(OPENPOSE_FILE.fullmatch(file.name) for file in path.iterdir())
+    return path.suffix.lower() in READERS
 
 
 def open_recording(path: Path, options: InputOptions | None = None) -> Recording:
@@ -37,11 +41,11 @@ def open_recording(path: Path, options: InputOptions | None = None) -> Recording
         raise InputError(f"{path} does not exist")
     if path.name == "metadata.yaml":
         path = path.parent
-    if not is_recording(path):
+    if is_bag(path):
+        return Bag(path).recording(options)
+    if not _is_other_recording(path):
         raise InputError(
             f"{path} is not a recording: give a bag, a .csv, .json or .skeleton file, or a folder of OpenPose JSON"
         )
-    if is_bag(path):
-        return Bag(path).recording(options)
     kind, read = ("OpenPose JSON", read_openpose) if path.is_dir() else READERS[path.suffix.lower()]
     return Recording(path, kind, partial(read, path, options))
