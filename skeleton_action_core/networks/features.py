@@ -15,10 +15,9 @@ from ..skeleton.layout import Layout
 TINY = 1e-12
 
 
-def _differences(pairs: list[tuple[int, int]], joints: int) -> Tensor:
-    """A (joints, pairs) matrix that subtracts each pair's second joint from its first."""
-    identity = torch.eye(joints)
-    return identity[:, [first for first, _ in pairs]] - identity[:, [second for _, second in pairs]]
+def _places(indices: list[int], joints: int) -> Tensor:
+    """A (joints, indices) matrix that picks joints."""
+    return torch.eye(joints)[:, indices]
 
 
 def _positive(divisor: Tensor) -> Tensor:
@@ -33,15 +32,17 @@ def _length(vectors: Tensor) -> Tensor:
 class Edges(nn.Module):
     """The vector from each joint's parent to it, and whether both ends are seen. The root's is zero."""
 
+    parent: Tensor
     difference: Tensor
 
     def __init__(self, layout: Layout) -> None:
         super().__init__()
-        pairs = [(joint, joint if parent < 0 else parent) for joint, parent in enumerate(layout.parents)]
-        self.register_buffer("difference", _differences(pairs, len(pairs)), persistent=False)
+        parents, has_parent = list(layout.parents), torch.tensor(layout.parents) >= 0
+        self.register_buffer("parent", _places(parents, len(parents)) * has_parent, persistent=False)
+        self.register_buffer("difference", torch.diag(has_parent.float()) - self.parent, persistent=False)
 
     def forward(self, points: Tensor, seen: Tensor) -> tuple[Tensor, Tensor]:
-        whole = (seen @ self.difference.abs() - 1).relu()
+        whole = seen @ self.parent * seen
         return points @ self.difference * whole, whole
 
 
@@ -62,12 +63,11 @@ class Normalise(nn.Module):
     def __init__(self, layout: Layout, dimensions: int) -> None:
         super().__init__()
         joints = layout.joints
-        pairs = [
-            (joints.index(f"left_{name}"), joints.index(f"right_{name}"))
-            for name in ("shoulder", "hip")
-            if f"left_{name}" in joints and f"right_{name}" in joints
-        ]
-        self.faces = dimensions == 3 and bool(pairs)
+        across = torch.zeros(len(joints), len(joints))  # takes a joint's twin: + for a left joint, - for a right one
+        for left, right in (("left_shoulder", "right_shoulder"), ("left_hip", "right_hip")):
+            if left in joints and right in joints:
+                across[joints.index(right), joints.index(left)] = 1
+        self.faces = dimensions == 3 and bool(across.any())
         self.root = layout.root
         is_root = torch.eye(len(joints))[layout.root]
         # Measured on the training data: each edge's length against the mean edge.
@@ -75,7 +75,7 @@ class Normalise(nn.Module):
         for name, value in {
             "is_root": is_root,
             "anchor": (is_root + 1e-5)[:, None],  # the other joints stand in for a missing root
-            "across": _differences(pairs, len(joints)),
+            "across": across - across.T,
             "turn": torch.tensor([[1.0, 0, 0, 0, 0, 0, 0, 0, 1], [0] * 9, [0, 0, 1, 0, 0, 0, -1, 0, 0]]),
             "vertical": torch.tensor([0.0, 0, 0, 0, 1, 0, 0, 0, 0]),
         }.items():
@@ -91,16 +91,16 @@ class Normalise(nn.Module):
         shrink = expected / _positive(_first(lengths).sum((3, 4), keepdim=True))
         if not self.faces:
             return centred * shrink
-        rotation = self._rotation(_first(points), _first(seen)) * shrink[:, :, 0]
-        return (rotation @ centred.flatten(3)).reshape(-1, *centred.shape[1:])
+        rotation = self._rotation(_first(points), _first(seen)) * shrink
+        _, bodies, _, steps, joints = centred.shape
+        return (rotation @ centred.reshape(-1, bodies, 1, 3, steps * joints)).reshape(-1, bodies, 3, steps, joints)
 
     def _rotation(self, points: Tensor, seen: Tensor) -> Tensor:
-        """(batch, 1, 3, 3): about y, so that the body's left lies along x on average."""
-        both = (seen @ self.across.abs() - 1).relu()
-        left = (points @ self.across * both).sum((3, 4))
+        """(batch, 1, 1, 3, 3): about y, so that the body's left lies along x on average."""
+        left = (seen @ self.across * points).sum((3, 4))
         turn = left @ self.turn
         turn = turn / _positive(((turn * turn) @ torch.full((9, 1), 0.5, device=turn.device)).sqrt())
-        return (turn + self.vertical).reshape(-1, 1, 3, 3)
+        return (turn + self.vertical).reshape(-1, 1, 1, 3, 3)
 
 
 def _first(bodies: Tensor) -> Tensor:
@@ -147,7 +147,7 @@ class SkeletonImage(nn.Module):
         self.motion = EdgeMotion(settings.steps) if settings.edge_motion else None
         self.order = layout.tour() if settings.image == "tssi" else list(range(len(layout.joints)))
         self.channels = settings.bodies * (dimensions + 1 + (dimensions + 2) * settings.edge_motion)
-        self.register_buffer("columns", torch.eye(len(layout.joints))[:, self.order], persistent=False)
+        self.register_buffer("columns", _places(self.order, len(layout.joints)), persistent=False)
         self.register_buffer("gain", torch.ones(self.channels, 1, len(layout.joints)))
         self.register_buffer("offset", torch.zeros(self.channels, 1, len(layout.joints)))
 
@@ -156,7 +156,9 @@ class SkeletonImage(nn.Module):
         if self.settings.preset == "paper":
             low = values.amin((2, 3), keepdim=True)
             return (values - low) / (values.amax((2, 3), keepdim=True) - low + 1e-3) * 255 @ self.columns
-        return (values * self.gain + self.offset).clamp(-8, 8) @ self.columns
+        # Written out over the steps, as ONNX Runtime is ten times slower at repeating short rows.
+        gain, offset = (part.expand(values.shape[1:]) for part in (self.gain, self.offset))
+        return (values * gain + offset).clamp(-8, 8) @ self.columns
 
     def _points(self, joints: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
         seen = weights.unsqueeze(2).sign()

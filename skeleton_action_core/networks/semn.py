@@ -51,6 +51,7 @@ class Recall(nn.Module):
 
 class SEMN(nn.Module):
     running_mean: Tensor
+    mean_and_last: Tensor
 
     def __init__(self, channels: int, steps: int, columns: int, width: int, classes: int) -> None:
         super().__init__()
@@ -68,6 +69,7 @@ class SEMN(nn.Module):
         self.head = nn.Linear(2 * hidden, classes)
         means = torch.ones(rows, rows).tril() / torch.arange(1, rows + 1)[:, None]
         self.register_buffer("running_mean", means, persistent=False)
+        self.register_buffer("mean_and_last", torch.stack([means[-1], torch.eye(rows)[-1]]), persistent=False)
 
     def features(self, image: Tensor) -> Tensor:
         """(batch, steps / 4, hidden)."""
@@ -82,5 +84,4 @@ class SEMN(nn.Module):
         return self.head(torch.cat([self.running_mean @ rows, rows], 2))
 
     def forward(self, image: Tensor) -> Tensor:
-        rows = self.features(image)
-        return self.head(torch.cat([rows.mean(1), rows[:, -1]], 1))
+        return self.head((self.mean_and_last @ self.features(image)).flatten(1))

@@ -8,6 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
+_ONE = np.float32(1).tobytes()
+
 
 @lru_cache(maxsize=8)
 def _counting(bits: int) -> np.ndarray:
@@ -28,10 +30,10 @@ def resample(times: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndar
 
 
 def unpack(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows as the networks' input: joints (..., 2 or 3) and weights (...), 0 where missing."""
+    """Rows as the networks' input: joints (..., 2 or 3) and weights (...), 0 where missing. They may be views."""
     seen = rows[..., -1:]
-    if (seen == 1).all():
-        return rows[..., :-2].copy(), rows[..., -2].copy()
+    if seen.tobytes() == _ONE * seen.size:  # a fraction of the time of `==` and `all` when caches are cold
+        return rows[..., :-2], rows[..., -2]
     # A row that is nearly all missing has lost its precision.
     return rows[..., :-2] / np.maximum(seen, 0.01), rows[..., -2] * (seen[..., 0] > 0.01)
 

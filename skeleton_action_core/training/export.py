@@ -16,6 +16,7 @@ from ..backends.torch_runtime import TorchBackend
 from ..errors import ModelError
 from ..model.spec import ModelSpec
 from ..networks.network import ActionNetwork
+from ..networks.streamlined import streamlined
 
 
 class _WithImage(nn.Module):
@@ -37,7 +38,7 @@ def export_onnx(network: ActionNetwork, spec: ModelSpec) -> bytes:
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")
         program = torch.onnx.export(
-            _WithImage(network).eval(),
+            _WithImage(streamlined(network)).eval(),
             example,
             input_names=["joints", "weights"],
             output_names=["logits", "image"],
