@@ -26,7 +26,8 @@ else
   PATH=$venv/bin:$PATH "$venv/bin/python" scripts/build_messages.py vision_msgs tf2_msgs
 fi
 
-# An editable install leaves data files out, so link the package into the ament index.
+# An editable install leaves out the bytecode, and the data files that belong in the ament index.
+"$venv/bin/python" -m compileall -q skeleton_action_core skeleton_action_ros
 index=$venv/share/ament_index/resource_index/packages
 mkdir -p "$index" "$venv/share/skeleton_action_ros"
 touch "$index/skeleton_action_ros"

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..model.folder import Model
 from ..model.spec import IDLE, IGNORE
+from ..skeleton.frame import Frame
 from ..skeleton.resampling import resample, unpack
 from ..sources.datasets.dataset import Example
 from ..streaming.performances import performances
@@ -35,7 +36,7 @@ def render_report(name: str, model: Model, scores: Sequence[Any], figures: Figur
     streams = [score for score in scores if isinstance(score, StreamScore)]
     mistakes = sorted(
         (mistake for score in scores for mistake in _mistakes(score)), key=lambda mistake: -mistake.severity
-    )
+    )[:MISTAKES]
     actions = [label for label in model.spec.labels if label != IDLE]
     colours = {
         label: f"hsl({index * 137.5 % 360:.0f} 60% {(42, 58)[index % 2]}%)" for index, label in enumerate(actions)
@@ -58,7 +59,10 @@ def render_report(name: str, model: Model, scores: Sequence[Any], figures: Figur
             )
             for threshold in (streams[0].other_thresholds if streams else ())
         ],
-        mistakes=[(mistake, _stick_figures(mistake, model, mirrored)) for mistake in mistakes[:MISTAKES]],
+        mistakes=[
+            (mistake, _stick_figures(frames, mistake.person, model, mirrored))
+            for mistake, frames in zip(mistakes, _frames_of(mistakes))
+        ],
     )
 
 
@@ -102,14 +106,27 @@ def _mistakes(score: ClipScore | StreamScore) -> list[Mistake]:
     ]
 
 
-def _stick_figures(mistake: Mistake, model: Model, mirrored: bool) -> list[tuple[float, list[list[float]]]]:
+def _frames_of(mistakes: list[Mistake]) -> list[list[Frame]]:
+    """Each recording is read once."""
+    found: list[list[Frame]] = [[] for _ in mistakes]
+    for recording in dict.fromkeys(mistake.example.recording for mistake in mistakes):
+        wanted = [pair for pair in zip(mistakes, found) if pair[0].example.recording == recording]
+        for frame in recording.frames():
+            for mistake, frames in wanted:
+                if mistake.start <= frame.arrival_ns / 1e9 <= mistake.end:
+                    frames.append(frame)
+    return found
+
+
+def _stick_figures(
+    frames: list[Frame], name: str, model: Model, mirrored: bool
+) -> list[tuple[float, list[list[float]]]]:
     """A few moments: the time, and each bone as x1, y1, x2, y2 in metres, y down."""
     layout = model.spec.layout
-    frames = (f for f in mistake.example.recording.frames() if mistake.start <= f.arrival_ns / 1e9 <= mistake.end)
     people = performances(frames, layout, model.spec.dimensions, mirrored)
     if not people:
         return []
-    person = max(people, key=lambda person: (person.person == mistake.person, len(person.times)))
+    person = max(people, key=lambda person: (person.person == name, len(person.times)))
     times = np.linspace(person.arrivals[0], person.arrivals[-1], POSES)
     points, weights = unpack(resample(person.arrivals, person.rows, times))
     level = points[weights > 0][:, 1].mean()

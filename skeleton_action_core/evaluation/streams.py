@@ -51,7 +51,8 @@ def score_stream(
             shown.pop(person, None)
         _count_frame(score, result, shown)
         for threshold, other in others.items():
-            found[threshold] += actions_in([other.decide(observation, logits)])
+            if (trial := other.decide(observation, logits)).events:
+                found[threshold] += actions_in([trial])
     census.check(example)
     score.actions.sort(key=lambda action: action.reported)
     score.matches = score.truth.match(score.actions)

@@ -60,6 +60,7 @@ class Message:
         return seconds * 1_000_000_000 + nanoseconds if seconds > 0 or (seconds == 0 and nanoseconds) else None
 
 
+_ORDERS = {b"\0\1": "<", b"\0\0": ">"}
 _STAMP = {order: Struct(order + "iI") for order in "<>"}
 
 
@@ -72,7 +73,7 @@ class MessageReader:
     def read(self, data: bytes) -> Message:
         if len(data) > limits.MESSAGE_BYTES:
             raise InputError(f"a message of {len(data)} bytes is over the limit of {limits.MESSAGE_BYTES >> 20} MiB")
-        order = {b"\0\1": "<", b"\0\0": ">"}.get(data[:2], "")
+        order = _ORDERS.get(data[:2], "")
         plan = self._plans.get((len(data), order))
         if plan is None or not plan.fits(data):
             plan = self._walk(data, order)

@@ -55,7 +55,9 @@ class _Columns:
 
     def numbers(self, cells: list[str]) -> list[float]:
         try:
-            return list(map(float, self._pick(cells)))
+            if self._table.delimiter == ",":
+                return [float(cell) if cell else math.nan for cell in self._pick(cells)]
+            return [float(cell.replace(",", ".")) if cell else math.nan for cell in self._pick(cells)]
         except ValueError:
             return [self._table.number(cells[index], self._table.columns[index]) for index in self._indices]
 
