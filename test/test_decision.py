@@ -7,13 +7,13 @@ from skeleton_action_core.streaming.decision import Decision
 IDLE, WAVE, CLAP, WEAK, TORN = [1, 0, 0], [0.05, 0.95, 0], [0, 0, 1], [0.5, 0.4, 0.1], [0.2, 0.4, 0.4]
 
 
-def decide(*spells, rate=30):
+def decide(*spells, rate=30, **settings):
     """The labels shown, without repeats, and the events."""
     decision, shown, events, step = Decision("1", ("idle", "wave", "clap")), [], [], 0
     for scores, seconds in spells:
         for _ in range(round(seconds * rate)):
             step += 1
-            events += decision.update(Moment(step / rate, 0, 0), scores, DecisionSettings())
+            events += decision.update(Moment(step / rate, 0, 0), scores, DecisionSettings(**settings))
             shown += [decision.label] * (shown[-1:] != [decision.label])
     return shown, events + decision.close()
 
@@ -23,6 +23,15 @@ def test_an_action_outlasts_weak_scores_and_a_short_dip():
     assert shown == ["idle", "wave", "idle"]
     assert start.end is None and start.start.time == pytest.approx(1, abs=0.05) and start.confidence < 0.8
     assert end.end.time == pytest.approx(5.45, abs=0.1) and end.confidence == pytest.approx(0.95, abs=0.01)
+
+
+def test_an_action_that_may_pause_shows_as_idle_meanwhile_but_is_one_event():
+    spells = (WAVE, 1), (IDLE, 1.5), (WAVE, 1), (IDLE, 3), (CLAP, 1), (IDLE, 1.5), (CLAP, 1)
+    shown, events = decide(*spells, pause_s={"wave": 2})
+    assert shown[-7:] == ["wave", "idle", "wave", "idle", "clap", "idle", "clap"]
+    ended = [event for event in events if event.end]
+    assert [event.label for event in ended] == ["wave", "clap", "clap"]
+    assert ended[0].end.time == pytest.approx(3.65, abs=0.1)
 
 
 def test_weak_scores_and_single_frames_start_nothing():

@@ -28,7 +28,7 @@ COMPACT = [
     {"name": "semn", "bodies": 2},
     {"name": "resnet", "image": "chain", "edge_motion": False},
     {"name": "attention", "mask": "softmax"},
-    {"name": "glan", "scores": True},
+    {"name": "glan", "scores": True, "motion": ("vector",)},
     {"name": "ssan", "ssan_attention": "channel"},
     {"name": "glan_ssan"},
 ]

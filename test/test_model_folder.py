@@ -7,23 +7,41 @@ from support import ROOT, needs, refused, run
 
 from skeleton_action_core.backends.choice import open_backend
 from skeleton_action_core.backends.onnx_runtime import OnnxGraph
+from skeleton_action_core.backends.probes import probe_windows
 from skeleton_action_core.model.folder import SHIPPED, load_model
+from skeleton_action_core.model.spec import FORMAT_VERSION
 
-FIXTURE = ROOT / "test/fixtures/model-format-1"
+STORED = pytest.mark.parametrize(
+    "folder",
+    [ROOT / f"test/fixtures/model-format-{number + 1}" for number in range(FORMAT_VERSION)],
+    ids=lambda p: p.name,
+)
 
 
+@STORED
 @pytest.mark.parametrize("backend", ["onnxruntime", "torch"])
-def test_a_model_stored_in_format_1_opens_and_gives_the_logits_that_it_gave_then(backend):
+def test_a_stored_model_opens_and_gives_the_logits_that_it_gave_then(folder, backend):
     needs(backend)
-    stored = np.load(FIXTURE.with_suffix(".npz"))
-    assert open_backend(load_model(FIXTURE), backend).run(stored["joints"], stored["weights"]) == pytest.approx(
+    stored = np.load(folder.with_suffix(".npz"))
+    assert open_backend(load_model(folder), backend).run(stored["joints"], stored["weights"]) == pytest.approx(
         stored["logits"], abs=1e-3
     )
 
 
-def test_a_recording_and_labels_stored_with_it_still_score_the_same():
-    result = run("evaluate", FIXTURE.with_name("recording-1.csv"), "--model", FIXTURE, "--json")
+@STORED
+def test_a_recording_and_labels_stored_with_it_still_score_the_same(folder):
+    result = run("evaluate", folder.with_name("recording-1.csv"), "--model", folder, "--json")
     assert json.loads(result.stdout)["per_class"]["wave"]["event_f1"] == 1
+
+
+def test_logits_are_not_changed_by_later_runs_of_any_size():
+    model = load_model("everyday-3d")
+    backend, (joints, weights) = open_backend(model), probe_windows(model.spec, 12)
+    together = backend.run(joints, weights)
+    alone = [backend.run(joints[index : index + 1], weights[index : index + 1]) for index in range(12)]
+    for size in range(1, 13):
+        assert backend.run(joints[-size:], weights[-size:]) == pytest.approx(together[-size:], abs=1e-4)
+    assert np.concatenate(alone) == pytest.approx(together, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", ["everyday-3d", "everyday-2d"])
@@ -61,8 +79,9 @@ def link_out(folder):
         (lambda folder: (folder / "weights.safetensors").unlink(), "weights.safetensors is missing"),
         (lambda folder: (folder / "model.onnx").write_bytes(b"junk"), "corrupt"),
         (lambda folder: (folder / "model.yaml").write_text(""), "corrupt"),
-        (edit("format_version: 1", "format_version: 2\nnew: 1"), "upgrade"),
-        (edit("- wave\n", ""), "does not fit"),
+        (edit("format_version: 2", "format_version: 3\nnew: 1"), "upgrade"),
+        (edit("- clap\n", ""), "does not fit"),
+        (edit("    walk: ", "    stroll: "), "pause_s"),
         (edit("window_s: ", "window_s: 900"), "window_s"),
         (link_out, "outside the model's folder"),
     ],

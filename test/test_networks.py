@@ -15,7 +15,7 @@ from skeleton_action_core.networks.features import EdgeMotion  # noqa: E402
 from skeleton_action_core.networks.network import ActionNetwork  # noqa: E402
 from skeleton_action_core.networks.ssan import StateAttention, subsequences  # noqa: E402
 from skeleton_action_core.training.config import make_config  # noqa: E402
-from skeleton_action_core.training.losses import ranking_loss  # noqa: E402
+from skeleton_action_core.training.losses import consistency_loss, ranking_loss  # noqa: E402
 
 FIVE = ["resnet", "attention", "glan", "ssan", "glan_ssan"]
 PAPER = {"preset": "paper", "steps": 224, "edge_motion": False}
@@ -90,6 +90,12 @@ def test_the_ranking_loss_punishes_only_a_falling_confidence():
         return ranking_loss(logits, torch.tensor([0]), torch.ones(1, len(true) - 1)).item()
 
     assert loss(0.2, 0.5, 0.9) == 0 and loss(0.2, 0.9, 0.6) == pytest.approx(0.3)
+
+
+def test_the_consistency_loss_compares_the_two_halves_of_a_batch():
+    views = torch.tensor([[0.9, 0.1], [0.2, 0.8]]).log()
+    assert consistency_loss(views.repeat(2, 1)) == 0
+    assert consistency_loss(views) == pytest.approx(0.7 * math.log(36) / 2)
 
 
 def test_base_attention_sits_where_the_paper_puts_it():

@@ -10,11 +10,16 @@ from support import actions, at, evaluated, held, joints, labels, moved, needs, 
 
 from skeleton_action_core.errors import InputError
 from skeleton_action_core.model.folder import load_model
+from skeleton_action_core.model.spec import ModelSpec
 from skeleton_action_core.skeleton.anatomy import opposite
+from skeleton_action_core.sources.datasets.dataset import Example
 from skeleton_action_core.sources.datasets.folder import own_dataset
 from skeleton_action_core.sources.files.skeleton_csv import write_csv
 from skeleton_action_core.sources.options import InputOptions
+from skeleton_action_core.sources.recording import Segment
+from skeleton_action_core.streaming.clock import Moment
 from skeleton_action_core.streaming.recognizer import Recognizer
+from skeleton_action_core.streaming.results import Observation, Sighting
 
 torch = needs("torch")
 
@@ -23,6 +28,7 @@ from skeleton_action_core.training.config import make_config  # noqa: E402
 from skeleton_action_core.training.folds import folds  # noqa: E402
 from skeleton_action_core.training.preparation import prepare  # noqa: E402
 from skeleton_action_core.training.sampling import Sampler  # noqa: E402
+from skeleton_action_core.training.tuning import HeldOut  # noqa: E402
 from skeleton_action_core.training.workflow import Trainer  # noqa: E402
 
 NAMES = scene()[0].layout.joints
@@ -104,6 +110,34 @@ def test_a_taught_fall_is_exactly_one_event_whether_the_person_stays_or_is_lost(
     assert load_model(tmp_path / "model").spec.labels == ("idle", "fall")
     for frames in (falling(7, 30), falling(8, 0.1), falling(9)[::6]):
         assert labels(actions(frames, str(tmp_path / "model"))) == ["fall"]
+
+
+def test_a_streams_action_is_learnt_from_after_its_onset_until_after_its_end_in_two_views(tmp_path):
+    write_csv(tmp_path / "0.csv", scene(0)[:240])
+    (tmp_path / "0.labels.csv").write_text("start,end,label\n5,6,ignore\n1,3,wave\n4,5,clap\n")
+    run_ = trainer(tmp_path, onset=0.25, overrun_s=0.5)
+    corpus, spec = run_.data.corpus, run_.data.spec
+    names = [(*spec.labels, "ignore")[corpus.targets[round(30 * time)]] for time in (1.4, 1.6, 3.4, 3.6, 4.9, 5.1, 6.1)]
+    assert names == ["idle", "wave", "wave", "idle", "clap", "ignore", "idle"]
+    drawn = Sampler(corpus, np.ones(1, bool), spec, run_.config.augmentation).draw(
+        64, np.random.default_rng(0), views=2
+    )
+    first, second = np.split(drawn.rows, 2)
+    assert np.allclose(first[:, :, -1], second[:, :, -1], atol=1e-4) and not np.allclose(first, second, atol=1e-2)
+
+
+@pytest.mark.parametrize(("faint", "lowered"), [(2, False), (12, True)])
+def test_the_threshold_only_moves_for_more_than_chance(faint, lowered):
+    """Of 20 actions in made-up scores, some never reach the usual threshold."""
+    spec = ModelSpec(labels=("idle", "wave"), joints={"a": None, "b": "a"}, dimensions=3, window_s=2)
+    scored, segments = [], [Segment(3 * number + 1, 3 * number + 2, "wave") for number in range(20)]
+    for step in range(600):
+        chance = 0.01 if step // 10 % 3 != 1 else 0.58 if step // 30 < faint else 0.99
+        moment = Moment(step / 10, step * 10**8, step * 10**8)
+        scored.append((Observation(moment, None, [Sighting("1", None, "", True)], []), [np.log([1 - chance, chance])]))
+    held_out = HeldOut(spec)
+    held_out._streams = [(Example(None, segments=tuple(segments)), scored)]
+    assert (held_out.tune().threshold < 0.7) == lowered
 
 
 def test_a_seed_repeats_and_an_interrupted_run_resumes_exactly(clips, tmp_path, monkeypatch):

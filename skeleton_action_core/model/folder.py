@@ -49,7 +49,7 @@ def load_model(name: str | Path) -> Model:
         version = values.get("format_version") if isinstance(values, dict) else None
         if isinstance(version, int) and version > FORMAT_VERSION:
             raise ModelError(f"{path} has format {version}, newer than {FORMAT_VERSION}; upgrade skeleton_action_ros")
-        if version != FORMAT_VERSION:
+        if version not in range(1, FORMAT_VERSION + 1):
             raise ModelError(f"{path} is corrupt: it has no valid format_version")
         spec = checked(values, ModelSpec, path)
         _ = spec.layout

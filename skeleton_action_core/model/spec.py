@@ -1,19 +1,20 @@
 """The contract that a model carries in `model.yaml`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from .. import limits
 from ..skeleton.layout import Layout
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 is the same without a few settings, whose defaults stand for it
 IDLE = "idle"
 UNKNOWN = "unknown"
 IGNORE = "ignore"
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Seconds = Annotated[float, Meta(ge=0, le=limits.WINDOW_S)]
+MotionPart = Literal["angle", "distance", "vector"]
 NetworkName = Literal["semn", "glan", "ssan", "glan_ssan", "attention", "resnet"]
 
 
@@ -26,6 +27,7 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
     preset: Literal["compact", "paper"] = "compact"
     image: Literal["tssi", "chain"] = "tssi"
     edge_motion: bool = True
+    motion: Annotated[tuple[MotionPart, ...], Meta(min_length=1)] = get_args(MotionPart)  # edge motion's channels
     scores: bool = False  # show the network each joint's score, not just whether it is seen
     bodies: Literal[1, 2] = 1  # 2 adds the nearest other person
     steps: Annotated[int, Meta(ge=8, le=limits.STEPS, multiple_of=4)] = 32
@@ -44,6 +46,7 @@ class DecisionSettings(Settings, frozen=True, kw_only=True):
     threshold: Share = 0.7  # the smoothed confidence at which an action starts
     release: Share = 0.3  # it lasts while its confidence is above this share of the threshold,
     linger_s: Seconds = 0.5  # and through dips no longer than this
+    pause_s: dict[str, Seconds] = {}  # these labels may pause for longer, unpublished, and still be one event
     smoothing_s: Seconds = 0.12
     temperature: Annotated[float, Meta(gt=0.05, le=20)] = 1.0  # divides the logits
 
@@ -67,8 +70,8 @@ class ModelSpec(Settings, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if IDLE not in self.labels or UNKNOWN in self.labels or len(set(self.labels)) < len(self.labels):
             raise ValueError(f"the labels must differ, include '{IDLE}' and leave out '{UNKNOWN}'")
-        if not set(self.leg_labels) <= set(self.labels):
-            raise ValueError("leg_labels must be among the labels")
+        if not {*self.leg_labels, *self.decision.pause_s} <= set(self.labels):
+            raise ValueError("leg_labels and the keys of pause_s must be among the labels")
 
     @property
     def layout(self) -> Layout:

@@ -6,10 +6,12 @@ recognition". Normalisation is ours. Tensors are (batch, bodies, channels, steps
 otherwise: with joints last, differences between them are matrix products, which every runtime does quickly.
 """
 
+from typing import get_args
+
 import torch
 from torch import Tensor, nn
 
-from ..model.spec import NetworkSettings
+from ..model.spec import MotionPart, NetworkSettings
 from ..skeleton.layout import Layout
 
 TINY = 1e-12
@@ -116,17 +118,25 @@ class EdgeMotion(nn.Module):
 
     before: Tensor
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, steps: int, parts: tuple[MotionPart, ...] = get_args(MotionPart)) -> None:
         super().__init__()
+        self.parts = parts
         self.register_buffer("before", (torch.arange(steps) - 1).clamp(min=0), persistent=False)
 
     def forward(self, points: Tensor, seen: Tensor, edges: Tensor, lengths: Tensor) -> list[Tensor]:
-        directions = edges / _positive(lengths)
-        solid = lengths.sign()
-        # From the chord, as acos of a dot product is imprecise for small angles.
-        chord = _length(directions - self._earlier(directions)) * solid * self._earlier(solid)
         moved = (points - self._earlier(points)) * (seen * self._earlier(seen))
-        return [2 * (chord * 0.499999).asin(), _length(moved), moved]
+        make = {
+            "angle": lambda: self._angle(edges, lengths),
+            "distance": lambda: _length(moved),
+            "vector": lambda: moved,
+        }
+        return [make[part]() for part in self.parts]
+
+    def _angle(self, edges: Tensor, lengths: Tensor) -> Tensor:
+        """From the chord, as acos of a dot product is imprecise for small angles."""
+        directions, solid = edges / _positive(lengths), lengths.sign()
+        chord = _length(directions - self._earlier(directions)) * solid * self._earlier(solid)
+        return 2 * (chord * 0.499999).asin()
 
     def _earlier(self, values: Tensor) -> Tensor:
         return values.index_select(3, self.before)
@@ -144,9 +154,10 @@ class SkeletonImage(nn.Module):
         self.settings = settings
         self.edges = Edges(layout)
         self.normalise = Normalise(layout, dimensions)
-        self.motion = EdgeMotion(settings.steps) if settings.edge_motion else None
+        self.motion = EdgeMotion(settings.steps, settings.motion) if settings.edge_motion else None
         self.order = layout.tour() if settings.image == "tssi" else list(range(len(layout.joints)))
-        self.channels = settings.bodies * (dimensions + 1 + (dimensions + 2) * settings.edge_motion)
+        moving = sum(dimensions if part == "vector" else 1 for part in settings.motion) * settings.edge_motion
+        self.channels = settings.bodies * (dimensions + 1 + moving)
         self.register_buffer("columns", _places(self.order, len(layout.joints)), persistent=False)
         self.register_buffer("gain", torch.ones(self.channels, 1, len(layout.joints)))
         self.register_buffer("offset", torch.zeros(self.channels, 1, len(layout.joints)))

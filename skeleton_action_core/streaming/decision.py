@@ -54,11 +54,9 @@ class Decision:
             events.append(self._start(moment, best))
         if judged and self.labels[best] == IDLE and top >= IDLE_CONFIDENCE:
             self._idle_s = moment.time
-        if self._event:
+        if self._event and self._lapse_s(moment) <= settings.linger_s:
             self.label, self.confidence = self._event.label, self.scores[self._index]
-        elif (
-            judged and moment.time - self._idle_s <= settings.linger_s
-        ):  # so that no `unknown` flashes before each action
+        elif judged and moment.time - self._idle_s <= settings.linger_s:  # so no `unknown` flashes before an action
             self.label, self.confidence = IDLE, self.scores[self.labels.index(IDLE)]
         else:
             self.label, self.confidence = UNKNOWN, 1 - top if judged else 1.0
@@ -81,6 +79,9 @@ class Decision:
             return self.close()
         if (score := self.scores[self._index]) >= settings.threshold * settings.release:
             self._peak, self._supported = max(self._peak, score), moment
-        elif self._supported and moment.time - self._supported.time > settings.linger_s:
+        elif self._lapse_s(moment) > max(settings.linger_s, settings.pause_s.get(self.labels[self._index], 0)):
             return self.close()
         return []
+
+    def _lapse_s(self, moment: Moment) -> float:
+        return moment.time - self._supported.time if self._supported else inf

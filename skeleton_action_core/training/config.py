@@ -34,7 +34,8 @@ class TrainingConfig(Settings, frozen=True, kw_only=True):
     joints: Literal["body", "all"] = "body"  # the 15 that every tracker gives, or the recordings' own
     partner: bool | None = None  # also show the network the nearest other person. null: if the clips show pairs
     window_s: Annotated[float, Meta(ge=0, le=limits.WINDOW_S)] = 0.0  # 0: from the actions' lengths
-    onset: Annotated[float, Meta(ge=0, le=0.8)] = 0.25  # this first share of an action in a stream is learnt as idle
+    onset: Annotated[float, Meta(ge=0, le=0.8)] = 0.15  # this first share of an action in a stream is learnt as idle
+    overrun_s: Annotated[float, Meta(ge=0, le=2)] = 0.2  # and this much idle time after it as the action
     epochs: Annotated[int, Meta(ge=0)] = 0  # 0: from the amount of data
     batch_size: Annotated[int, Meta(ge=2, le=4096)] = 64
     optimizer: Literal["muon", "adamw"] = "muon"
@@ -42,6 +43,7 @@ class TrainingConfig(Settings, frozen=True, kw_only=True):
     weight_decay: Share = 0.15
     label_smoothing: Share = 0.1
     ranking_weight: Annotated[float, Meta(ge=0)] = 0.5
+    consistency_weight: Annotated[float, Meta(ge=0)] = 1.0  # of streams: two views of a moment should agree
     self_paced: bool = False  # start on the windows whose mean joint score is at least 0.5
     imagenet: bool = False  # start a paper preset from ImageNet weights
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0

@@ -11,7 +11,7 @@ import torch
 from torch import distributed, nn
 from tqdm import tqdm
 
-from ..model.spec import IDLE, ModelSpec
+from ..model.spec import ModelSpec
 from ..networks.network import ActionNetwork
 from .augmentation import Augmenter, Batch
 from .checkpoint import load_checkpoint, save_checkpoint
@@ -53,9 +53,7 @@ class Learner(nn.Module):
     def __init__(self, network: ActionNetwork, spec: ModelSpec, config: TrainingConfig) -> None:
         super().__init__()
         self.network = network
-        self.objective = Objective(
-            len(spec.labels), spec.labels.index(IDLE), config.label_smoothing, config.ranking_weight
-        )
+        self.objective = Objective(spec, config)
 
     def forward(self, batch: Batch) -> torch.Tensor:
         device = self.objective.mirror.device
@@ -97,7 +95,8 @@ def fit(
         for group in (group for optimizer in optimizers for group in optimizer.param_groups):
             group["lr"] = config.learning_rate * group["scale"] * rate_factor(step / steps)
         confidence = pace_threshold(step / steps) if config.self_paced else 0.0
-        loss = runner(augment(sampler.draw(max(2, config.batch_size // processes), rng, confidence), rng))
+        windows = sampler.draw(max(2, config.batch_size // processes), rng, confidence, learner.objective.views)
+        loss = runner(augment(windows, rng))
         learner.zero_grad()
         loss.backward()
         for optimizer in optimizers:

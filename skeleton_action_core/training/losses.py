@@ -1,8 +1,11 @@
-"""Cross-entropy, SEMN's progressive ranking loss, and what a mirror does to the labels."""
+"""Cross-entropy, SEMN's progressive ranking loss, agreement between views, and what a mirror does to the labels."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from ..model.spec import IDLE, ModelSpec
+from .config import TrainingConfig
 
 
 def ranking_loss(logits: Tensor, targets: Tensor, counted: Tensor) -> Tensor:
@@ -14,6 +17,12 @@ def ranking_loss(logits: Tensor, targets: Tensor, counted: Tensor) -> Tensor:
     return ((true[:, :-1].detach() - true[:, 1:]).relu() * counted).sum(1).mean()
 
 
+def consistency_loss(logits: Tensor) -> Tensor:
+    """The symmetric KL divergence between the two halves of (batch, labels) logits."""
+    first, second = logits.log_softmax(1).chunk(2)
+    return ((first.exp() - second.exp()) * (first - second)).sum(1).mean() / 2
+
+
 class Objective(nn.Module):
     """Mirrored windows are scored through a learnt mixing of the logits.
 
@@ -21,17 +30,20 @@ class Objective(nn.Module):
     on any labels, without anybody saying which have a side.
     """
 
-    def __init__(self, labels: int, idle: int, smoothing: float, ranking_weight: float) -> None:
+    def __init__(self, spec: ModelSpec, config: TrainingConfig) -> None:
         super().__init__()
-        self.mirror = nn.Parameter(torch.zeros(labels, labels))
-        self.idle, self.smoothing, self.ranking_weight = idle, smoothing, ranking_weight
+        self.mirror = nn.Parameter(torch.zeros(len(spec.labels), len(spec.labels)))
+        self.idle, self.config = spec.labels.index(IDLE), config
+        self.views = 2 if config.consistency_weight and not spec.whole_clips else 1  # of each moment in a batch
 
     def forward(self, logits: Tensor, targets: Tensor, onsets: Tensor, mirrored: Tensor) -> Tensor:
         logits = logits.float()
         logits = logits + mirrored[:, None, None] * (logits @ self.mirror)
-        loss = F.cross_entropy(logits[:, -1], targets, label_smoothing=self.smoothing)
-        if not self.ranking_weight or (prefixes := logits.shape[1]) == 1:
+        loss = F.cross_entropy(logits[:, -1], targets, label_smoothing=self.config.label_smoothing)
+        if self.views == 2:
+            loss = loss + self.config.consistency_weight * consistency_loss(logits[:, -1])
+        if not self.config.ranking_weight or (prefixes := logits.shape[1]) == 1:
             return loss
         ends = torch.arange(1, prefixes, device=logits.device) / prefixes
         counted = (ends > onsets[:, None]) & (targets != self.idle)[:, None]
-        return loss + self.ranking_weight * ranking_loss(logits, targets, counted)
+        return loss + self.config.ranking_weight * ranking_loss(logits, targets, counted)

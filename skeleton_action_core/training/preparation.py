@@ -49,7 +49,7 @@ def prepare(dataset: Dataset, config: TrainingConfig, base: ModelSpec | None = N
         generated_idle=dataset.is_clips and all(example.label != IDLE for example in dataset.examples),
         trained_on=" ".join(example.recording.fingerprint() for example in dataset.examples[:MAX_FINGERPRINTS]).strip(),
     )
-    corpus = Corpus(_takes(dataset, spec, config.onset))
+    corpus = Corpus(_takes(dataset, spec, config))
     found = np.bincount(corpus.targets[corpus.targets != IGNORED], minlength=len(labels))
     if empty := [label for label, count in zip(labels, found) if not count and label != IDLE]:
         raise InputError(f"nobody is seen in any example of {', '.join(empty)}")
@@ -92,7 +92,7 @@ def _bodies(dataset: Dataset, config: TrainingConfig, layout: Layout, dimensions
     return 2 if counts.count(2) > len(counts) / 2 else 1
 
 
-def _takes(dataset: Dataset, spec: ModelSpec, onset: float) -> Iterator[Take]:
+def _takes(dataset: Dataset, spec: ModelSpec, config: TrainingConfig) -> Iterator[Take]:
     numbers = {label.casefold(): index for index, label in enumerate(spec.labels)} | {IGNORE: IGNORED}
     layout = spec.layout
     for index, example in enumerate(tqdm(dataset.examples, "reading", delay=2, leave=False, disable=None)):
@@ -109,18 +109,20 @@ def _takes(dataset: Dataset, spec: ModelSpec, onset: float) -> Iterator[Take]:
             yield Take(
                 person.times,
                 person.beside(people, spec.network.bodies),
-                _targets(example, person, numbers, onset),
+                _targets(example, person, numbers, config),
                 index,
             )
 
 
-def _targets(example: Example, person: Performance, numbers: dict[str, int], onset: float) -> np.ndarray:
-    """Actions look alike as they begin. A model that is taught to name them then only learns to guess."""
+def _targets(example: Example, person: Performance, numbers: dict[str, int], config: TrainingConfig) -> np.ndarray:
+    """Actions look alike as they begin, so naming them then would be guessing. They are plainest just as they end."""
     targets = np.full(len(person.times), numbers[example.label.casefold() or IDLE])
-    for segment in example.segments:
+    for segment in sorted(example.segments, key=lambda segment: segment.start):
         if segment.person in ("", person.person):
-            wait = 0 if segment.label == IGNORE else onset * min(segment.end - segment.start, 2.0)
-            inside = (person.arrivals >= segment.start + wait - 1e-6) & (person.arrivals < segment.end - 1e-6)
+            start, end = segment.start, segment.end
+            if segment.label not in (IDLE, IGNORE):
+                start, end = start + config.onset * min(end - start, 4.0), end + config.overrun_s
+            inside = (person.arrivals >= start - 1e-6) & (person.arrivals < end - 1e-6)
             targets[inside] = numbers[segment.label.casefold()]
     return targets
 

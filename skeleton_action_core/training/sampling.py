@@ -45,13 +45,15 @@ class Sampler:
             else int(np.ceil(durations / spec.window_s * 4).sum())
         )
 
-    def draw(self, count: int, rng: np.random.Generator, min_confidence: float = 0.0) -> Windows:
-        still = rng.random(count) < STILL
+    def draw(self, count: int, rng: np.random.Generator, min_confidence: float = 0.0, views: int = 1) -> Windows:
+        """With several `views`, that many equal parts of the batch end on the same moments."""
+        still = rng.random(count // views) < STILL
         frames = self._draw_frames(still, rng)
         for _ in range(8):  # self-paced: draw again for poses that are not yet trusted
             if not (doubtful := self._corpus.confidence[self._corpus.take[frames]] < min_confidence).any():
                 break
             frames[doubtful] = self._draw_frames(still[doubtful], rng)
+        frames, still = np.tile(frames, views), np.tile(still, views)
         plan = self._from_clips if self._spec.whole_clips else self._from_streams
         wanted, targets, onsets = plan(frames, still, rng)
         return Windows(

@@ -25,11 +25,13 @@ from ..streaming.results import Observation
 
 CHOICES = {
     "threshold": (0.5, 0.6, 0.7, 0.8, 0.85, 0.9),
-    "smoothing_s": (0.04, 0.08, 0.12, 0.2),
+    "smoothing_s": (0.04, 0.08, 0.12, 0.16, 0.25),
     "release": (0.3, 0.6),
     "linger_s": (0.1, 0.25, 0.5),
 }
 TEMPERATURES = np.geomspace(0.75, 3, 21)  # few held-out mistakes must not make a model sure of everything
+FIRST_SMOOTHING_S = {1.5: 0.04, 3.0: 0.25}  # by the window's length: longer actions can be waited for longer
+F1_SPREAD = 0.5  # over the root of the number of actions, about F1's standard error
 DELAY_COST = 0.1  # of F1, a second
 MAX_CLIPS = 40  # that are streamed; they only set the threshold, which few are enough for
 
@@ -43,7 +45,7 @@ class HeldOut:
         self, spec: ModelSpec, mirrored: bool = False, choices: Mapping[str, Sequence[float]] = CHOICES
     ) -> None:
         self._choices = choices
-        self._spec, self._mirrored = structs.replace(spec, decision=DecisionSettings()), mirrored
+        self._spec, self._mirrored = spec, mirrored
         self._clips: list[ClipScore] = []
         self._streams: list[tuple[Example, Scored]] = []
 
@@ -64,17 +66,18 @@ class HeldOut:
         network.cpu()
 
     def tune(self) -> DecisionSettings:
-        """One setting at a time. A change must win by more than one event's worth, or the default stays."""
-        usual = structs.asdict(DecisionSettings())
+        """One setting at a time. A change must win by more than chance would, as few people are held out."""
+        smoothing_s = float(np.interp(self._spec.window_s, list(FIRST_SMOOTHING_S), list(FIRST_SMOOTHING_S.values())))
+        usual = structs.asdict(self._spec.decision) | {"smoothing_s": smoothing_s}
         nearest = {name: min(values, key=lambda v: abs(v - usual[name])) for name, values in self._choices.items()}
-        best = DecisionSettings(**nearest, temperature=self._temperature())
+        best = structs.replace(self._spec.decision, **nearest, temperature=self._temperature())
         merit, segments = self._merit(best)
         for name in (*self._choices, "threshold"):
             trials = [
                 structs.replace(best, **{name: value}) for value in self._choices[name] if value != getattr(best, name)
             ]
             trial_merit, trial = max(((self._merit(trial)[0], trial) for trial in trials), key=lambda pair: pair[0])
-            if trial_merit > merit + 0.6 / max(1, segments):
+            if trial_merit > merit + F1_SPREAD / max(1, segments) ** 0.5:
                 merit, best = trial_merit, trial
         return best
 
