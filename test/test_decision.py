@@ -55,3 +55,9 @@ def test_one_action_ends_before_the_next_starts():
 def test_smoothing_is_in_seconds():
     slow, fast = (decide((IDLE, 1), (WAVE, 1), rate=rate)[1][0].reported.time for rate in (15, 60))
     assert slow == pytest.approx(fast, abs=0.07)
+
+
+def test_long_smoothing_takes_no_longer_at_5_hz_and_one_frame_still_starts_nothing():
+    slow, fast = (decide((IDLE, 1), (WAVE, 1), rate=rate, smoothing_s=0.2)[1][0].reported.time for rate in (5, 30))
+    assert slow == pytest.approx(fast, abs=0.19)
+    assert decide((IDLE, 3), (CLAP, 1), (IDLE, 3), rate=1, smoothing_s=0.2)[1] == []

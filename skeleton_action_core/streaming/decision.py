@@ -43,7 +43,8 @@ class Decision:
         judged = scores is not None
         scores = scores or [0.0] * len(self.labels)
         # A long gap is no more evidence than a short one, so one frame alone never decides.
-        share = 1 - exp(-min(elapsed, 0.125) / settings.smoothing_s) if settings.smoothing_s else 1.0
+        elapsed = min(elapsed, max(0.125, settings.smoothing_s))
+        share = 1 - exp(-elapsed / settings.smoothing_s) if settings.smoothing_s else 1.0
         self.scores = [old + share * (new - old) for old, new in zip(self.scores, scores)]
         if (leader := scores.index(max(scores))) != self._leader:
             self._leader, self._leading_since = leader, moment
