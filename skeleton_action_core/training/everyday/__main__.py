@@ -6,6 +6,7 @@ import click
 import numpy as np
 from msgspec.structs import replace
 
+from ...model.spec import DecisionSettings, MotionPart, NetworkSettings
 from ...storage import refuse_existing
 from ..config import Augmentation, TrainingConfig
 from ..preparation import Prepared, prepare
@@ -16,11 +17,14 @@ from .data import HELD_OUT, source_examples, streams
 LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
 REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
 # Held-out people on the same two sensors are easier than strangers on others, and left alone would favour settings
-# that miss short actions there. 2D poses leave more doubt, so they must convince for longer.
-CHOICES: dict[int, dict[str, tuple[float, ...]]] = {
-    3: {"threshold": (0.7, 0.75, 0.8), "smoothing_s": (0.08, 0.12, 0.16)},
-    2: {"threshold": (0.85, 0.9), "smoothing_s": (0.2, 0.3)},
-}
+# that miss short actions there.
+CHOICES = {"threshold": (0.8, 0.85), "smoothing_s": (0.2, 0.25)}
+# Angles and distances make a weak tracker's jitter look like movement. In 2D, applause only shows in the distances.
+MOTION: dict[int, tuple[MotionPart, ...]] = {3: ("vector",), 2: ("distance", "vector")}
+CONSISTENCY = {3: 0.5, 2: 0.25}
+# Taken off a label's logit. Without depth, fidgeting hands look like applause, which is far rarer than in the streams.
+CAUTION = {3: {}, 2: {"clap": 1.0}}
+DECISION = DecisionSettings(pause_s={"walk": 2.0, "phone_call": 2.0, "wave": 1.0})
 AUGMENTATION = Augmentation(
     idle=0.5, posture=0.06, proportions=0.06, jitter_m=0.005, tilt_degrees=10, low_rate=0, moving_camera=0.15
 )
@@ -30,26 +34,31 @@ AUGMENTATION = Augmentation(
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--dimensions", type=click.IntRange(2, 3), default=3)
-@click.option("--streams", "count", default=2000, help="Of 20 s each.")
+@click.option("--streams", "count", default=3000, help="Of 20 s each.")
 @click.option("--epochs", default=7)
 def main(data: Path, out: Path, dimensions: int, count: int, epochs: int) -> None:
     refuse_existing(out)
     config = TrainingConfig(
+        network=NetworkSettings(motion=MOTION[dimensions]),
         augmentation=AUGMENTATION,
         window_s=2.2,
         onset=0,
+        overrun_s=0,
         epochs=epochs,
         learning_rate=0.01,
         weight_decay=0.05,
         label_smoothing=0.05,
+        consistency_weight=CONSISTENCY[dimensions],
     )
     sources = source_examples(data, held_out=False)
     prepared = prepare(streams(sources, count, REAL_SHARE, dimensions, seed=0), config)
     fingerprints = " ".join(example.recording.fingerprint() for example in sources)
-    spec = replace(prepared.spec, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
+    spec = replace(prepared.spec, decision=DECISION, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
     trainer = Trainer(Prepared(spec, prepared.corpus), config, out=out)
     network = trainer.learn(np.ones(count, bool))
-    held_out = HeldOut(spec, choices=CHOICES[dimensions])
+    for label, logit in CAUTION[dimensions].items():
+        network.get_parameter("classifier.head.bias").data[spec.labels.index(label)] -= logit
+    held_out = HeldOut(spec, choices=CHOICES)
     held_out.add(
         network,
         streams(source_examples(data, held_out=True), 10 + count // 25, HELD_OUT_REAL_SHARE, dimensions, 1).examples,

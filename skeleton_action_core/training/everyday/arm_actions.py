@@ -29,14 +29,14 @@ def hold_arm(
 
 
 def wave(puppet: Puppet, rng: Generator, start: float) -> float:
-    whole_arm, broad = rng.random() < 0.4, rng.random() < 0.4
-    hertz = rng.uniform(0.55, 1.8) if whole_arm or broad else rng.uniform(1.0, 3.0)
-    times = (rng.uniform(0.3, 0.8), max(rng.uniform(0.7, 3.5), 1.3 / hertz), rng.uniform(0.35, 0.8))
+    whole_arm, broad = rng.random() < 0.3, rng.random() < 0.35
+    hertz = 0.45 * 4 ** rng.random() if whole_arm or broad else rng.uniform(1.1, 4.0)
+    times = (rng.uniform(0.25, 0.8), max(0.5 + 3 * rng.random() ** 1.5, 1.3 / hertz), rng.uniform(0.35, 0.8))
     raised = rng.uniform(1.7, 2.6) if whole_arm else rng.uniform(0.35, 1.9)
     forwards, lean = rng.uniform(0.1, 0.9 - 0.4 * whole_arm), rng.normal(0.1, 0.2)
-    phase, swing = rhythm(puppet, rng, start + rng.random(), hertz), rng.uniform(0.13, 0.8)
+    phase, swing = rhythm(puppet, rng, start + rng.random(), hertz), rng.uniform(0.17, 0.8)
     if broad and not whole_arm:  # forearms, from far out to across the face
-        swing, raised, forwards = rng.uniform(0.7, 1.5), rng.uniform(0.9, 2.0), rng.uniform(0.3, 1.3)
+        swing, raised, forwards = rng.uniform(0.7, 1.6), rng.uniform(1.0, 2.0), rng.uniform(0.3, 1.3)
     elif broad:  # straight arms, from overhead to far down
         swing = rng.uniform(0.7, 1.6)
         raised = rng.uniform(2.5, 3.2) - 0.7 * swing
@@ -44,58 +44,63 @@ def wave(puppet: Puppet, rng: Generator, start: float) -> float:
     for side in sides(rng, 0.6 if whole_arm or broad else 0.2):
         beat = swing * np.sin(phase + np.pi * side * (rng.random() < 0.2))
         upper, fore = raised - beat * (0.7 if whole_arm else rng.uniform(-0.3, 0.3)), lean + beat
-        elbow = UPPER_ARM * unit(np.stack([np.sin(upper), -np.cos(upper), forwards + 0 * upper], 1))
+        ahead = forwards * (1 - broad * rng.random() * beat / swing)  # elbows come forwards as the hands close
+        elbow = UPPER_ARM * unit(np.stack([np.sin(upper), -np.cos(upper), ahead], 1))
         wrist = elbow + FOREARM * unit(np.stack([np.sin(fore), np.cos(fore), rng.uniform(0, 0.6) + 0 * fore], 1))
         end = hold_arm(puppet, side, start, times, wrist, elbow - wrist / 2)
-    puppet.label("wave", start + 0.9 * times[0], end - 0.5 * times[2])
+    puppet.label("wave", start + times[0] + min(0.2, 0.2 / hertz), end)
     return end
 
 
 def clap(puppet: Puppet, rng: Generator, start: float) -> float:
     """In applause the hands do most of the moving, and the wrists as little as a centimetre."""
     applause = rng.random() < 0.55
-    hertz, width = (
-        (rng.uniform(2, 4.5), 0.012 * 6 ** rng.random())
-        if applause
-        else (rng.uniform(1.3, 2.8), rng.uniform(0.07, 0.35))
+    width = 0.012 * 6 ** rng.random() if applause else 0.06 * 8 ** rng.random()
+    hertz = rng.uniform(2, 4.5) if applause else rng.uniform(0.55, 1.35) / width**0.4  # the wider, the slower
+    height = rng.uniform(-0.32, 0.1 - 0.4 * width)
+    doubt_s = float(np.interp(height, [-0.2, -0.05], [1.0, 0.35])) if applause else 0.7 / hertz  # low hands may fidget
+    hold = max(doubt_s + 0.2, 1.7 / hertz) + (
+        rng.uniform(1.5, 5.5) if applause and rng.random() < 0.75 else 2.5 * rng.random() ** 2
     )
-    times = (
-        rng.uniform(0.3, 0.7),
-        max(rng.uniform(2, 6) if applause else rng.uniform(0, 3), 1.7 / hertz),
-        rng.uniform(0.3, 0.7),
-    )
+    times = (rng.uniform(0.25, 0.7), hold, rng.uniform(0.25, 0.7))
     opening = (1 + np.cos(rhythm(puppet, rng, start + times[0], hertz))) / 2
-    meeting = rng.uniform([-0.05, -0.28, 0.18], [0.05, 0.08, 0.45]) + 0.006 * drift(rng, puppet.seconds, 0.6, 3)
-    gap = rng.uniform(0.02, 0.11 if applause else 0.07)
+    opening *= 1 + rng.uniform(0, 0.25) * drift(rng, puppet.seconds, 0.5)
+    meeting = rng.uniform([-0.05, height, 0.18], [0.05, height, 0.45]) + 0.006 * drift(rng, puppet.seconds, 0.6, 3)
+    gap = rng.uniform(0.02, 0.11)
     axis, elbow = unit(rng.normal([1, 0, 0], [0.1, 0.35, 0.2])), rng.uniform([0.2, -1, -0.5], [1, -0.6, 0.2])
     for side, sign in enumerate((1, -1)):
-        stroke = width * rng.uniform(0.5, 1.3) * unit(axis + rng.normal(0, [0, 0.5, 0.2]) * applause)
+        stroke = width * rng.uniform(0.6, 1.2) * unit(axis + rng.normal(0, [0, 0.5, 0.2]) * applause)
         apart = (gap * axis + opening[:, None] * stroke) * [1, sign, sign]
+        apart[:, 2] -= rng.random() * (opening * width) ** 2  # wide arms swing round, not straight out
         end = hold_arm(puppet, side, start, times, meeting * [sign, 1, 1] + apart - [0.175, 0, 0], elbow)
-    puppet.label("clap", start + times[0] + (1.0 if applause else 0.7 / hertz), end - 0.3 * times[2])
+    puppet.label("clap", start + times[0] + doubt_s, end)
     return end
 
 
 def throw(puppet: Puppet, rng: Generator, start: float) -> float:
     side = int(rng.integers(2))
-    wind, pause, hurl, follow, back = rng.uniform([0.3, 0.03, 0.13, 0.12, 0.3], [0.9, 0.8, 0.4, 0.35, 0.7])
+    wind, hurl, follow, back = rng.uniform([0.3, 0.13, 0.12, 0.3], [0.9, 0.4, 0.45, 0.9])
+    pause = 0.03 + 2 * rng.random() ** 3
     cocked = rng.uniform([-0.03, 0.0, -0.25], [0.3, 0.4, 0.15])
-    release, finish = rng.uniform([[-0.1, -0.05, 0.32], [-0.25, -0.5, 0.15]], [[0.15, 0.35, 0.55], [0.08, 0, 0.5]])
-    if rng.random() < 0.35:  # a light toss, from in front of the shoulder
-        cocked, release = rng.uniform([[0, -0.08, 0.1], [0, -0.12, 0.35]], [[0.25, 0.2, 0.25], [0.25, 0.15, 0.5]])
-        finish = rng.uniform([-0.05, -0.48, 0.15], [0.2, -0.25, 0.4])
-    lift = [(wind / 2, np.array([0.15, -0.1, 0.25])), (wind / 2, cocked), (pause, cocked)]
+    release, finish = rng.uniform([[-0.1, -0.05, 0.32], [-0.25, -0.5, 0.15]], [[0.2, 0.35, 0.55], [0.1, 0, 0.5]])
+    if rng.random() < 0.45:  # a light toss, from in front of the shoulder
+        cocked, release = rng.uniform([[0, -0.1, 0.03], [0, -0.15, 0.33]], [[0.3, 0.2, 0.25], [0.35, 0.2, 0.5]])
+        finish = rng.uniform([-0.05, -0.5, 0.1], [0.25, -0.2, 0.4])
+    if rng.random() < 0.2:  # the arm stays out for a moment
+        finish = release + rng.uniform([-0.05, -0.15, 0], [0.05, 0, 0.1])
+    aiming = cocked + rng.normal([0, 0, 0.04], 0.03)
+    lift = [(wind / 2, np.array([0.15, -0.1, 0.25])), (wind / 2, aiming), (pause, cocked)]
     end = puppet.steer(puppet.wrists[:, side], start, [*lift, (hurl, release), (follow, finish), (back, None)])
-    elbow = rng.uniform([0.3, -0.8, 0.2], [1, -0.1, 1])
+    elbow = rng.uniform([0.2, -1, 0], [1, -0.1, 1])
     puppet.steer(puppet.elbows[:, side], start, [(wind, elbow), (pause + hurl + follow, [0.6, -1, 0]), (back, None)])
-    effort = rng.random() * np.array([1, 1, 1 - 2 * side])
+    effort = rng.random() ** 1.5 * np.array([1, 1, 1 - 2 * side])
     body = [(wind + pause, effort * [-0.12, 0, 0.6]), (hurl + follow, effort * [0.35, 0, -0.5]), (back, None)]
     puppet.steer(puppet.trunk, start, body)
     if not puppet.seated and rng.random() < 0.4:
         puppet.steer(
             puppet.legs[:, 1 - side], start, [(wind + pause + hurl, [0.45, 0.08, 0.35]), (follow + 2 * back, None)]
         )
-    puppet.label("throw", start + wind + pause + 0.4 * hurl, end - 0.3 * back)
+    puppet.label("throw", start + wind + pause + 0.5 * hurl, end)
     return end
 
 

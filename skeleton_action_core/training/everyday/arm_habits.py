@@ -23,9 +23,23 @@ def push(puppet: Puppet, rng: Generator, start: float) -> float:
     """A hand that goes out and back like a punch, but slowly."""
     times = (rng.uniform(0.4, 0.9), rng.uniform(1.5, 3.5), rng.uniform(0.4, 0.9))
     near, far = rng.uniform([[-0.1, -0.25, 0.1], [-0.12, -0.2, 0.45]], [[0.12, 0.05, 0.25], [0.2, 0.12, 0.55]])
-    share = ease(0.5 + np.sin(rhythm(puppet, rng, start + 3 * rng.random(), rng.uniform(0.2, 0.5))) * 0.7)[:, None]
+    share = ease(0.5 + np.sin(rhythm(puppet, rng, start + 3 * rng.random(), rng.uniform(0.2, 0.7))) * 0.7)[:, None]
     for side in sides(rng, 0.3):
         end = hold_arm(puppet, side, start, times, near + share * (far - near), np.array([0.5, -1, -0.2]))
+    return end
+
+
+def trace(puppet: Puppet, rng: Generator, start: float) -> float:
+    """Signs that the model is not taught: a hand that swipes, or draws a shape in the air, without repeating itself."""
+    corners, depth = int(rng.integers(2, 6)), rng.uniform(0.22, 0.48)
+    size, first = rng.uniform(0.12, 0.35, 2), rng.uniform(0, 2 * np.pi)
+    angles = first + rng.choice([-1, 1]) * np.arange(corners) * (np.pi if corners == 2 else rng.uniform(1.2, 2.2))
+    flat = rng.uniform([-0.12, -0.2], [0.2, 0.1]) + size * np.stack([np.cos(angles), np.sin(angles)], 1)
+    pace, lift, drop = rng.uniform([0.2, 0.3, 0.3], [0.7, 0.8, 0.8])
+    moves = [(pace if index else lift, [*point, depth]) for index, point in enumerate(flat)]
+    for side in sides(rng, 0.2):
+        end = puppet.steer(puppet.wrists[:, side], start, [*moves, (drop, None)])
+        puppet.steer(puppet.elbows[:, side], start, [(lift, [0.5, -1, 0]), (end - start - lift, None)])
     return end
 
 
@@ -79,10 +93,10 @@ def swing(puppet: Puppet, rng: Generator, start: float) -> float:
 def talk(puppet: Puppet, rng: Generator, start: float) -> float:
     """Hands that open and close together, as in a clap, but slowly or without meeting."""
     times, slow = (rng.uniform(0.4, 0.9), rng.uniform(1, 4), rng.uniform(0.4, 0.9)), rng.random() < 0.5
-    opening = (1 + np.cos(rhythm(puppet, rng, start + rng.random(), rng.uniform(0.3, 0.8 if slow else 1.8))))[
+    opening = (1 + np.cos(rhythm(puppet, rng, start + rng.random(), rng.uniform(0.3, 0.65 if slow else 1.8))))[
         :, None
     ] / 2
-    home = rng.uniform([-0.14 if slow else -0.07, -0.4, 0.15], [0.02, -0.15, 0.35])
+    home = rng.uniform([-0.14 if slow else -0.04, -0.4, 0.15], [0.02, -0.15, 0.35])
     for side in (0, 1):
         way = rng.uniform([0.02, -0.06, -0.03], [0.2, 0.08, 0.06])
         wrist = home + opening * way + 0.015 * drift(rng, puppet.seconds, 1.2, 3)

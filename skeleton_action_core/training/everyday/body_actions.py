@@ -10,7 +10,7 @@ SETTING_OFF_S = 1.1  # a step or two is not yet walking
 
 
 def walk(puppet: Puppet, rng: Generator, start: float) -> float:
-    hold, hertz, stride = rng.uniform(0, 5.5), rng.uniform(0.6, 1.3), rng.uniform(0.16, 0.48)
+    hold, hertz, stride = rng.uniform(0, 5.5), rng.uniform(0.45, 1.2), rng.uniform(0.16, 0.48)
     going = puppet.swell(start, 0.4, hold, 0.4)
     phase = 2 * np.pi * (hertz * puppet.seconds + rng.random()) + 0.15 * drift(rng, puppet.seconds, 0.4)
     knee, arm_swing = rng.uniform(0.45, 0.9) + 0.6 * stride, rng.uniform(0.05, 0.55) * stride
@@ -45,7 +45,7 @@ def change_seat(puppet: Puppet, rng: Generator, start: float) -> float:
     puppet.steer(puppet.elbows, start, [(seconds, arms[:, 1])])
     puppet.label(
         "sit_down" if puppet.seated else "stand_up",
-        start + (0.8 if puppet.seated else 0.35) * seconds,
+        start + (0.85 if puppet.seated else 0.35) * seconds,
         start + 1.1 * seconds + 0.35,
     )
     return start + 1.1 * seconds + 0.35
@@ -53,10 +53,12 @@ def change_seat(puppet: Puppet, rng: Generator, start: float) -> float:
 
 def bend(puppet: Puppet, rng: Generator, start: float) -> float:
     down, hold, up = rng.uniform([0.45, 0, 0.45], [1.3, 1.1, 1.3])
-    depth, crouch = puppet.swell(start, down, hold, up), rng.random() ** 0.8
-    puppet.trunk[:, 0] += depth * rng.uniform(0.85 - 0.35 * crouch, 1.75 - 0.5 * crouch)
+    depth, crouch = puppet.swell(start, down, hold, up), rng.random() ** 0.7
+    puppet.trunk[:, 0] += depth * rng.uniform(0.85 - 0.65 * crouch**2, 1.75 - 0.55 * crouch)
     puppet.trunk[:, 1:] += depth[:, None] * rng.normal(0, 0.15, 2)
-    puppet.legs += depth[:, None, None] * ([0.2, 0, 0.1] + crouch * rng.normal([1.45, 0.2, 2.3], 0.22, (2, 3)))
+    puppet.legs += depth[:, None, None] * (
+        [0.2, 0, 0.1] + crouch * rng.normal([1.5, 0.2, 2.45], [0.35, 0.22, 0.2], (2, 3))
+    )
     for side in (0, 1):
         aim = (
             rng.uniform([-0.12, -0.55, -0.05], [0.1, -0.45, 0.3]) if rng.random() < 0.75 else np.array([0, -0.3, -0.25])
@@ -65,8 +67,8 @@ def bend(puppet: Puppet, rng: Generator, start: float) -> float:
     puppet.heading = puppet.heading + ease((puppet.seconds - start) / (down + hold + up)) * rng.normal(0, 0.6)
     if rng.random() < 0.4:  # and comes up holding something
         puppet.steer(puppet.wrists, start + down + hold, [(up, rng.normal(HOLDING[0], 0.05))])
-    puppet.label("bend", start + 0.7 * down, start + down + hold + 0.9 * up)
-    return start + down + hold + up
+    puppet.label("bend", start + 0.7 * down, start + down + hold + up + 0.1)
+    return start + down + hold + up + 0.1
 
 
 def kick(puppet: Puppet, rng: Generator, start: float) -> float:
@@ -98,6 +100,29 @@ def shift(puppet: Puppet, rng: Generator, start: float) -> float:
         0, 0.15 if puppet.seated else 0.7
     )
     return start + 2 * seconds
+
+
+def shuffle(puppet: Puppet, rng: Generator, start: float) -> float:
+    """Not an action: a few small steps, to turn round or to make room."""
+    seconds, hertz = rng.uniform(0.6, 1.8), rng.uniform(0.6, 1.1)
+    going, step = puppet.swell(start, 0.3, seconds - 0.6, 0.3), rng.uniform([0.05, -0.05, 0.15], [0.3, 0.2, 0.6])
+    for side in (0, 1):
+        lift = np.sin(2 * np.pi * hertz * (puppet.seconds - start) + np.pi * side).clip(0, 1) ** 2
+        puppet.legs[:, side] += (going * lift)[:, None] * step
+    puppet.speed = going * rng.uniform(-0.3, 0.25)
+    puppet.heading = puppet.heading + ease((puppet.seconds - start) / seconds) * rng.uniform(-1.5, 1.5) * seconds
+    return start + seconds
+
+
+def lunge(puppet: Puppet, rng: Generator, start: float) -> float:
+    """Not an action: one long step or a leg left behind, as when reaching for something."""
+    times, side = rng.uniform([0.4, 0.2, 0.4], [1.0, 2.0, 1.0]), int(rng.integers(2))
+    share = puppet.swell(start, *times)[:, None]
+    puppet.legs[:, side] += share * rng.uniform([-0.6, -0.15, 0], [0.45, 0.45, 0.5])
+    puppet.legs[:, 1 - side] += share * rng.uniform([0, -0.2, 0], [0.4, 0.15, 0.4])
+    puppet.trunk += share * rng.normal([0.15, 0, 0], [0.12, 0.15, 0.3])
+    puppet.heading = puppet.heading + share[:, 0] * rng.normal(0, 0.6)
+    return start + times.sum()
 
 
 def stay(puppet: Puppet, rng: Generator, start: float) -> float:

@@ -23,17 +23,19 @@ Action = Callable[[Puppet, Generator, float], float]
 BODY = load_layout("body")
 TWINS = [BODY.joints.index(opposite(joint)) for joint in BODY.joints]
 BONES_M = np.array([0, 0.21, *[0.175, 0.28, 0.26] * 2, 0.48, *[0.1, 0.43, 0.41] * 2])
+HURRIED = 0.35  # the share of movements that run straight into the next
 
 # What may come next: the name of the real pieces, if there are any, the synthetic action, and how often.
 ARMS: list[tuple[str, Action, float]] = [
-    ("wave", arms.wave, 1.7),
-    ("clap", arms.clap, 1.8),
+    ("wave", arms.wave, 2.4),
+    ("clap", arms.clap, 2.4),
     ("throw", arms.throw, 2.0),
     ("drink", arms.drink, 0.6),
     ("phone_call", arms.phone_call, 0.5),
     ("", arms.punch, 0.6),
     (IDLE, habits.reach, 1.6),
     ("", habits.push, 0.6),
+    ("", habits.trace, 1.4),
     ("", habits.rearrange, 1.8),
     ("", habits.swing, 0.4),
     ("", habits.talk, 1.2),
@@ -46,6 +48,8 @@ ARMS: list[tuple[str, Action, float]] = [
 STANDING = [
     *ARMS,
     ("walk", body.walk, 3.5),
+    ("", body.shuffle, 1.2),
+    ("", body.lunge, 0.8),
     ("bend", body.bend, 2.2),
     ("kick", body.kick, 0.7),
     (FIGHT, arms.punch, 0.4),
@@ -60,13 +64,17 @@ SEATED = [
 def scene(rng: Generator, real: dict[str, list[Piece]], real_share: float, seconds: float) -> Piece:
     bones = BONES_M * np.exp(rng.normal(0, 0.06, len(BONES_M)))
     bones = (bones + bones[TWINS]) / 2
-    seated = rng.random() < 0.3
+    seated, hurried = rng.random() < 0.3, False
     parts: list[np.ndarray] = []
     segments: list[Segment] = []
     while (start := sum(map(len, parts)) / RATE) < seconds:
         if cut := bool(parts) and rng.random() < 0.04:  # the tracker's id jumps to somebody close by
             seated = rng.random() < 0.5
         piece = _next_piece(rng, real, real_share, seated, at_once=not parts)
+        if hurried:
+            piece = _without_lead_in(piece, rng)
+        if hurried := rng.random() < HURRIED:
+            piece = _without_rest(piece, rng)
         points = _with_bones(piece.points, bones)
         parts.append(
             _follow(parts[-1][-1], points, 0.01 if cut else rng.uniform(0.3, 0.8)) if parts else _ahead(points)
@@ -94,6 +102,24 @@ def _next_piece(rng: Generator, real: dict[str, list[Piece]], real_share: float,
     if choice[1] is body.walk and rng.random() < 0.25:  # hands stay busy on the way
         (habits.gesture if rng.random() < 0.7 else habits.groom)(puppet, rng, rng.uniform(0, end / 2))
     return puppet.piece(max(0.5, end + max(0.0, rng.uniform(-0.5, 1.2))))
+
+
+def _without_lead_in(piece: Piece, rng: Generator) -> Piece:
+    if not piece.segments:
+        return piece
+    lead_s = 1.3 if piece.segments[0].label == "sit_down" else rng.uniform(0.6, 1.3)
+    frames = max(0, round((piece.segments[0].start - lead_s) * RATE))
+    segments = [replace(s, start=s.start - frames / RATE, end=s.end - frames / RATE) for s in piece.segments]
+    return replace(piece, points=piece.points[frames:], segments=segments)
+
+
+def _without_rest(piece: Piece, rng: Generator) -> Piece:
+    if not piece.segments:
+        return piece
+    last = piece.segments[-1]
+    return replace(
+        piece, points=piece.points[: round(max(last.end - rng.uniform(0, 0.4), last.start + 0.5, 0.5) * RATE)]
+    )
 
 
 def _varied(piece: Piece, rng: Generator, haste: float) -> Piece:

@@ -1,4 +1,4 @@
-format_version: 1
+format_version: 2
 labels:
 - idle
 - bend
@@ -35,6 +35,9 @@ network:
   preset: compact
   image: tssi
   edge_motion: true
+  motion:
+  - distance
+  - vector
   scores: false
   bodies: 1
   steps: 32
@@ -44,11 +47,15 @@ network:
   overlap: 0.5
   ssan_attention: spatial
 decision:
-  threshold: 0.85
+  threshold: 0.8
   release: 0.3
   linger_s: 0.5
+  pause_s:
+    walk: 2.0
+    phone_call: 2.0
+    wave: 1.0
   smoothing_s: 0.2
-  temperature: 0.92
+  temperature: 0.86
 whole_clips: false
 generated_idle: false
 upright: true
@@ -59,7 +66,7 @@ leg_labels:
 - walk
 training:
   data: KARD and PRECOG, with synthetic movement
-  streams: 2000
+  streams: 3000
   held_out_subjects:
     kard:
     - '9'
@@ -74,6 +81,9 @@ training:
       preset: compact
       image: tssi
       edge_motion: true
+      motion:
+      - distance
+      - vector
       scores: false
       bodies: 1
       steps: 32
@@ -99,6 +109,7 @@ training:
     partner: null
     window_s: 2.2
     onset: 0
+    overrun_s: 0
     epochs: 7
     batch_size: 64
     optimizer: muon
@@ -106,29 +117,30 @@ training:
     weight_decay: 0.05
     label_smoothing: 0.05
     ranking_weight: 0.5
+    consistency_weight: 0.25
     self_paced: false
     imagenet: false
     seed: 0
   validation:
-    event_f1: 0.7505
-    event_precision: 0.8486
-    event_recall: 0.6727
-    false_alarms_per_minute: 0.9867
-    median_delay_s: 0.4215
-    segments: 275.0
-    false_alarms: 33.0
-    recordings: 90.0
-    minutes: 33.4434
-    label_switches_per_minute: 20.0637
-    frame_macro_f1: 0.5468
-    calibration_error: 0.1102
-    frame_calibration_error: 0.0151
+    event_f1: 0.7481
+    event_precision: 0.8707
+    event_recall: 0.6558
+    false_alarms_per_minute: 0.9374
+    median_delay_s: 0.4202
+    segments: 462.0
+    false_alarms: 45.0
+    recordings: 130.0
+    minutes: 48.0066
+    label_switches_per_minute: 21.9553
+    frame_macro_f1: 0.4825
+    calibration_error: 0.0733
+    frame_calibration_error: 0.0183
     mistakes:
-    - walk missed (22)
-    - idle as walk (18)
-    - throw missed (14)
-    - kick missed (14)
-    - clap missed (11)
+    - clap missed (40)
+    - throw missed (24)
+    - walk missed (24)
+    - idle as walk (19)
+    - sit_down missed (16)
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -201,5 +213,5 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa e2c495e15098
   8e7af5269903
 sha256:
-  model.onnx: 01769af41a20a0e9b00c78bded4e7c56d794e377394461801f8110f9d3d060af
-  weights.safetensors: 8baa5d3e101075e072533a5d89eaafc0bde63f34691d219f007dfb34109779ee
+  model.onnx: a9787a5595cd80466ca66f8a1d3293c57a97305937ff3c19aae16b592fa44b55
+  weights.safetensors: d725cd4caee420a68c89fe2632b1cc8dadae0281bffe62be9539497c3bf5f407

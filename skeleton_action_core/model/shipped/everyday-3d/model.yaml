@@ -1,4 +1,4 @@
-format_version: 1
+format_version: 2
 labels:
 - idle
 - bend
@@ -35,6 +35,8 @@ network:
   preset: compact
   image: tssi
   edge_motion: true
+  motion:
+  - vector
   scores: false
   bodies: 1
   steps: 32
@@ -47,8 +49,12 @@ decision:
   threshold: 0.8
   release: 0.3
   linger_s: 0.5
-  smoothing_s: 0.16
-  temperature: 0.92
+  pause_s:
+    walk: 2.0
+    phone_call: 2.0
+    wave: 1.0
+  smoothing_s: 0.2
+  temperature: 0.8
 whole_clips: false
 generated_idle: false
 upright: true
@@ -59,7 +65,7 @@ leg_labels:
 - walk
 training:
   data: KARD and PRECOG, with synthetic movement
-  streams: 2000
+  streams: 3000
   held_out_subjects:
     kard:
     - '9'
@@ -74,6 +80,8 @@ training:
       preset: compact
       image: tssi
       edge_motion: true
+      motion:
+      - vector
       scores: false
       bodies: 1
       steps: 32
@@ -99,6 +107,7 @@ training:
     partner: null
     window_s: 2.2
     onset: 0
+    overrun_s: 0
     epochs: 7
     batch_size: 64
     optimizer: muon
@@ -106,29 +115,30 @@ training:
     weight_decay: 0.05
     label_smoothing: 0.05
     ranking_weight: 0.5
+    consistency_weight: 0.5
     self_paced: false
     imagenet: false
     seed: 0
   validation:
-    event_f1: 0.7758
-    event_precision: 0.8074
-    event_recall: 0.7466
-    false_alarms_per_minute: 1.555
-    median_delay_s: 0.2846
-    segments: 292.0
-    false_alarms: 52.0
-    recordings: 90.0
-    minutes: 33.4399
-    label_switches_per_minute: 19.6472
-    frame_macro_f1: 0.6223
-    calibration_error: 0.158
-    frame_calibration_error: 0.0117
+    event_f1: 0.8129
+    event_precision: 0.8828
+    event_recall: 0.7532
+    false_alarms_per_minute: 0.979
+    median_delay_s: 0.3553
+    segments: 470.0
+    false_alarms: 47.0
+    recordings: 130.0
+    minutes: 48.0063
+    label_switches_per_minute: 21.5805
+    frame_macro_f1: 0.5426
+    calibration_error: 0.0751
+    frame_calibration_error: 0.0252
     mistakes:
+    - clap missed (31)
     - walk missed (30)
-    - idle as walk (28)
-    - clap missed (12)
-    - kick missed (9)
-    - drink missed (7)
+    - idle as walk (27)
+    - kick missed (11)
+    - drink missed (10)
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -201,5 +211,5 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa e2c495e15098
   8e7af5269903
 sha256:
-  model.onnx: 4b08d3a448b13677eb14c64bae448b0f408905664235a179c5b9b016e6d7b83b
-  weights.safetensors: 9b873257b2ed1bb8ecea3f480ccac5bf083a3c13852d7b2cf863c12f20f33e07
+  model.onnx: a21347d5b91512096c030fd858d6394c3c3eeff008362e8e72375e61727fe99f
+  weights.safetensors: 22e301ed8ebfd7a57caf7fa382fbb87df6184deeebedad55ffbaeafee36a6a68
