@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import get_args
 
 import click
 import numpy as np
@@ -17,14 +18,13 @@ import numpy as np
 from skeleton_action_core.backends.onnx_runtime import OnnxGraph
 from skeleton_action_core.backends.probes import probe_windows
 from skeleton_action_core.model.folder import ONNX, load_model
+from skeleton_action_core.model.spec import NetworkName, NetworkSettings
 from skeleton_action_core.sources.adapters.feed import Feed
 from skeleton_action_core.sources.files.bag_writer import bag_writer
 from skeleton_action_core.sources.options import InputOptions
 from skeleton_action_core.sources.publishing import FakeKinect
 
 from .common import COMMAND, RESULTS, ROOT, KinectScene, crowd, medians, publish, table
-
-COMPACT = ("resnet", "attention", "glan", "ssan", "glan_ssan")
 
 
 def _peer_call(graph: bytes) -> Callable[[], object]:
@@ -46,10 +46,9 @@ def networks(peer_files: tuple[Path, ...], write: bool) -> None:
     from . import peers
 
     model = load_model("everyday-3d")
-    graphs = {"semn": model.read(ONNX)}
-    for name in COMPACT:
-        spec = replace(model.spec, network=replace(model.spec.network, name=name))
-        graphs[name] = export_onnx(ActionNetwork(spec), spec)
+    specs = {name: replace(model.spec, network=NetworkSettings(name=name)) for name in get_args(NetworkName)}
+    graphs = {name: export_onnx(ActionNetwork(spec), spec) for name, spec in specs.items()}
+    graphs["everyday-3d"] = model.read(ONNX)
     calls = {name: partial(OnnxGraph(graph).run, *probe_windows(model.spec, 1)) for name, graph in graphs.items()}
     calls |= {path.stem: _peer_call(path.read_bytes()) for path in peer_files}
     warnings.simplefilter("ignore")
