@@ -12,7 +12,7 @@ EXTRAS = {
 
 setup(
     name=NAME,
-    version="0.1.0",
+    version="0.2.0",
     description="Tells a robot what the people around it are doing, from any body tracker's skeletons",
     license="Apache-2.0",
     python_requires=">=3.10",
