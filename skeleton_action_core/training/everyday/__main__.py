@@ -1,6 +1,7 @@
 """Trains a shipped model: `python -m skeleton_action_core.training.everyday DATA OUT --dimensions 3`."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -19,36 +20,48 @@ REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
 # Held-out people on the same two sensors are easier than strangers on others, and left alone would favour settings
 # that miss short actions there.
 CHOICES = {"threshold": (0.8, 0.85), "smoothing_s": (0.2, 0.25)}
-# Angles and distances make a weak tracker's jitter look like movement. In 2D, applause only shows in the distances.
-MOTION: dict[int, tuple[MotionPart, ...]] = {3: ("vector",), 2: ("distance", "vector")}
-CONSISTENCY = {3: 0.5, 2: 0.25}
-# Taken off a label's logit. Without depth, fidgeting hands look like applause, which is far rarer than in the streams.
-CAUTION = {3: {}, 2: {"clap": 1.0}}
 DECISION = DecisionSettings(pause_s={"walk": 2.0, "phone_call": 2.0, "wave": 1.0})
 AUGMENTATION = Augmentation(
     idle=0.5, posture=0.06, proportions=0.06, jitter_m=0.005, tilt_degrees=10, low_rate=0, moving_camera=0.15
 )
 
 
+class Recipe(NamedTuple):
+    streams: int
+    epochs: int
+    motion: tuple[MotionPart, ...]
+    caution: dict[str, float]  # taken off these labels' logits
+
+
+RECIPES = {
+    # Angles and distances make a weak tracker's jitter look like movement.
+    3: Recipe(3000, 7, ("vector",), {}),
+    # Applause only shows in the distances. Fidgeting looks like it, and is far commoner in life than in the streams.
+    2: Recipe(6000, 10, ("distance", "vector"), {"clap": 1.0}),
+}
+
+
 @click.command(help="DATA holds the folders kard and precog.")
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--dimensions", type=click.IntRange(2, 3), default=3)
-@click.option("--streams", "count", default=3000, help="Of 20 s each.")
-@click.option("--epochs", default=7)
-def main(data: Path, out: Path, dimensions: int, count: int, epochs: int) -> None:
+@click.option("--streams", "count", type=click.IntRange(1), help="Of 20 s each. Default: as shipped.")
+@click.option("--epochs", type=click.IntRange(1), help="Default: as shipped.")
+def main(data: Path, out: Path, dimensions: int, count: int | None, epochs: int | None) -> None:
     refuse_existing(out)
+    recipe = RECIPES[dimensions]
+    count = count or recipe.streams
     config = TrainingConfig(
-        network=NetworkSettings(motion=MOTION[dimensions]),
+        network=NetworkSettings(motion=recipe.motion),
         augmentation=AUGMENTATION,
         window_s=2.2,
         onset=0,
         overrun_s=0,
-        epochs=epochs,
+        epochs=epochs or recipe.epochs,
         learning_rate=0.01,
         weight_decay=0.05,
         label_smoothing=0.05,
-        consistency_weight=CONSISTENCY[dimensions],
+        consistency_weight=0.5,
     )
     sources = source_examples(data, held_out=False)
     prepared = prepare(streams(sources, count, REAL_SHARE, dimensions, seed=0), config)
@@ -56,7 +69,7 @@ def main(data: Path, out: Path, dimensions: int, count: int, epochs: int) -> Non
     spec = replace(prepared.spec, decision=DECISION, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
     trainer = Trainer(Prepared(spec, prepared.corpus), config, out=out)
     network = trainer.learn(np.ones(count, bool))
-    for label, logit in CAUTION[dimensions].items():
+    for label, logit in recipe.caution.items():
         network.get_parameter("classifier.head.bias").data[spec.labels.index(label)] -= logit
     held_out = HeldOut(spec, choices=CHOICES)
     held_out.add(

@@ -55,7 +55,7 @@ decision:
     phone_call: 2.0
     wave: 1.0
   smoothing_s: 0.2
-  temperature: 0.86
+  temperature: 0.8
 whole_clips: false
 generated_idle: false
 upright: true
@@ -66,7 +66,7 @@ leg_labels:
 - walk
 training:
   data: KARD and PRECOG, with synthetic movement
-  streams: 3000
+  streams: 6000
   held_out_subjects:
     kard:
     - '9'
@@ -110,37 +110,37 @@ training:
     window_s: 2.2
     onset: 0
     overrun_s: 0
-    epochs: 7
+    epochs: 10
     batch_size: 64
     optimizer: muon
     learning_rate: 0.01
     weight_decay: 0.05
     label_smoothing: 0.05
     ranking_weight: 0.5
-    consistency_weight: 0.25
+    consistency_weight: 0.5
     self_paced: false
     imagenet: false
     seed: 0
   validation:
-    event_f1: 0.7481
-    event_precision: 0.8707
-    event_recall: 0.6558
-    false_alarms_per_minute: 0.9374
-    median_delay_s: 0.4202
-    segments: 462.0
-    false_alarms: 45.0
-    recordings: 130.0
-    minutes: 48.0066
-    label_switches_per_minute: 21.9553
-    frame_macro_f1: 0.4825
-    calibration_error: 0.0733
-    frame_calibration_error: 0.0183
+    event_f1: 0.7541
+    event_precision: 0.8739
+    event_recall: 0.6632
+    false_alarms_per_minute: 0.8993
+    median_delay_s: 0.392
+    segments: 867.0
+    false_alarms: 83.0
+    recordings: 250.0
+    minutes: 92.2897
+    label_switches_per_minute: 20.6523
+    frame_macro_f1: 0.5074
+    calibration_error: 0.079
+    frame_calibration_error: 0.0231
     mistakes:
-    - clap missed (40)
-    - throw missed (24)
-    - walk missed (24)
-    - idle as walk (19)
-    - sit_down missed (16)
+    - clap missed (86)
+    - walk missed (39)
+    - idle as walk (35)
+    - throw missed (34)
+    - sit_down missed (29)
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -213,5 +213,5 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa e2c495e15098
   8e7af5269903
 sha256:
-  model.onnx: a9787a5595cd80466ca66f8a1d3293c57a97305937ff3c19aae16b592fa44b55
-  weights.safetensors: d725cd4caee420a68c89fe2632b1cc8dadae0281bffe62be9539497c3bf5f407
+  model.onnx: c1f5ab5b1853b8b71dad341e97bee8d0a4945b520a060071a99236088e7a0937
+  weights.safetensors: fe1ef3ef2d897cc9f61a3012455998be6538efff451439bdaf46300ed97fc353
