@@ -120,23 +120,23 @@ training:
     imagenet: false
     seed: 0
   validation:
-    event_f1: 0.8129
-    event_precision: 0.8828
-    event_recall: 0.7532
-    false_alarms_per_minute: 0.979
-    median_delay_s: 0.3553
+    event_f1: 0.8106
+    event_precision: 0.8803
+    event_recall: 0.7511
+    false_alarms_per_minute: 0.9999
+    median_delay_s: 0.3533
     segments: 470.0
-    false_alarms: 47.0
+    false_alarms: 48.0
     recordings: 130.0
     minutes: 48.0063
-    label_switches_per_minute: 21.5805
-    frame_macro_f1: 0.5426
-    calibration_error: 0.0751
+    label_switches_per_minute: 21.5597
+    frame_macro_f1: 0.5429
+    calibration_error: 0.0779
     frame_calibration_error: 0.0252
     mistakes:
+    - walk missed (31)
     - clap missed (31)
-    - walk missed (30)
-    - idle as walk (27)
+    - idle as walk (28)
     - kick missed (11)
     - drink missed (10)
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
