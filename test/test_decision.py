@@ -34,6 +34,11 @@ def test_an_action_that_may_pause_shows_as_idle_meanwhile_but_is_one_event():
     assert ended[0].end.time == pytest.approx(3.65, abs=0.1)
 
 
+def test_one_doubtful_frame_does_not_move_the_start():
+    start, _ = decide((IDLE, 1), ([0.4, 0.6, 0], 1), (WEAK, 1 / 30), (WAVE, 1))[1]
+    assert start.start.time == pytest.approx(1, abs=0.05) and start.reported.time > 2
+
+
 def test_weak_scores_and_single_frames_start_nothing():
     assert decide((IDLE, 1), (WEAK, 2), (IDLE, 1), (CLAP, 1 / 30), (IDLE, 1))[1] == []
 

@@ -32,8 +32,7 @@ class Decision:
         self._peak = 0.0
         self._supported: Moment | None = None  # the last time that the open event was convincing
         self._idle_s = -inf  # the last time that idle was convincing
-        self._leader = -1
-        self._leading_since: Moment | None = None
+        self._leading_since: dict[int, Moment] = {}  # of the labels that lead, before and after smoothing
         self._time: float | None = None
 
     def update(self, moment: Moment, scores: list[float] | None, settings: DecisionSettings) -> list[Event]:
@@ -46,9 +45,9 @@ class Decision:
         elapsed = min(elapsed, max(0.125, settings.smoothing_s))
         share = 1 - exp(-elapsed / settings.smoothing_s) if settings.smoothing_s else 1.0
         self.scores = [old + share * (new - old) for old, new in zip(self.scores, scores)]
-        if (leader := scores.index(max(scores))) != self._leader:
-            self._leader, self._leading_since = leader, moment
         best = self.scores.index(top := max(self.scores))
+        leaders = scores.index(max(scores)), best
+        self._leading_since = {index: self._leading_since.get(index, moment) for index in leaders}
         convincing = judged and top >= settings.threshold and self.labels[best] != IDLE
         events = self._continue(moment, settings, best if convincing else None) if self._event else []
         if convincing and not self._event:
@@ -68,7 +67,7 @@ class Decision:
         return [replace(event, confidence=self._peak, end=self._supported)] if event else []
 
     def _start(self, moment: Moment, index: int) -> Event:
-        start = self._leading_since if self._leader == index and self._leading_since else moment
+        start = self._leading_since[index]
         if self._supported and self._supported.time > start.time:
             start = self._supported
         self._index, self._peak, self._supported = index, self.scores[index], moment
