@@ -17,8 +17,8 @@ from .data import HELD_OUT, source_examples, streams
 
 LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
 REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
-# Held-out people on the same two sensors are easier than strangers on others, and left alone would favour settings
-# that miss short actions there.
+# Held-out people on the same two sensors are easier than strangers on others, so they only choose among settings
+# that suit strangers too.
 CHOICES = {"threshold": (0.8, 0.85), "smoothing_s": (0.2, 0.25)}
 DECISION = DecisionSettings(pause_s={"walk": 2.0, "phone_call": 2.0, "wave": 1.0})
 AUGMENTATION = Augmentation(
