@@ -8,6 +8,8 @@ class UserError(Exception):
 class InputError(UserError):
     """A recording, message, labels file or setting cannot be used."""
 
+    options: tuple[str, ...] = ()  # command-line words that would supply what is lacking
+
 
 class ModelError(UserError):
     """A model folder is incomplete, corrupt or too new."""

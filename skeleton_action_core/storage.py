@@ -25,11 +25,16 @@ class _Loader(yaml.SafeLoader):
         self.depth += 1
         self.aliases += self.check_event(yaml.AliasEvent)
         if self.depth > limits.NESTING or self.aliases > limits.YAML_ALIASES:
-            raise yaml.YAMLError(f"the limits are {limits.NESTING} levels of nesting and {limits.YAML_ALIASES} aliases")
+            raise yaml.YAMLError(
+                f"the limits are {limits.NESTING} levels of nesting and {limits.YAML_ALIASES}"
+                " aliases"
+            )
         node = super().compose_node(parent, index)
         self.depth -= 1
         if isinstance(node, yaml.MappingNode):
-            for key, count in Counter(key.value for key, _ in node.value if isinstance(key.value, str)).items():
+            for key, count in Counter(
+                key.value for key, _ in node.value if isinstance(key.value, str)
+            ).items():
                 if count > 1:
                     raise yaml.YAMLError(f"'{key}' is given {count} times")
         return node
@@ -41,7 +46,9 @@ def read_yaml(path: Path) -> Any:
             raise InputError(f"{path} is larger than the limit of {limits.YAML_BYTES >> 20} MiB")
         return yaml.load(path.read_bytes(), _Loader)
     except (OSError, ValueError, yaml.YAMLError) as error:
-        raise InputError(f"{path} cannot be read as YAML: {' '.join(str(error).split())}") from error
+        raise InputError(
+            f"{path} cannot be read as YAML: {' '.join(str(error).split())}"
+        ) from error
 
 
 def checked(values: Any, kind: type[T], origin: object) -> T:

@@ -15,4 +15,6 @@ def run_in_parts(
     run: Callable[[np.ndarray, np.ndarray], np.ndarray], joints: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
     most = SIZES[-1]
-    return np.concatenate([run(joints[i : i + most], weights[i : i + most]) for i in range(0, len(joints), most)])
+    return np.concatenate(
+        [run(joints[i : i + most], weights[i : i + most]) for i in range(0, len(joints), most)]
+    )

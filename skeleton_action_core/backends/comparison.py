@@ -18,10 +18,12 @@ def disagreement(backend: Backend, reference: Backend, spec: ModelSpec, batch: i
 
 
 def latency_s(backend: Backend, spec: ModelSpec, batch: int, seconds: float = 0.3) -> float:
-    windows, times = probe_windows(spec, batch), list[float]()
+    windows = probe_windows(spec, batch)
+    times = list[float]()
     backend.run(*windows)
     stop = time.perf_counter() + seconds
-    while (start := time.perf_counter()) < stop or len(times) < 3:
+    while time.perf_counter() < stop or len(times) < 3:
+        start = time.perf_counter()
         backend.run(*windows)
         times.append(time.perf_counter() - start)
     return median(times)

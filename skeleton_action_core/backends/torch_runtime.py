@@ -10,7 +10,9 @@ from .batches import padded_size, run_in_parts
 
 
 def use_one_thread() -> None:
-    """Small networks gain little from more, and on a busy machine torch's threads spin waiting for each other."""
+    """Small networks gain little from more, and on a busy machine torch's threads spin waiting for
+    each other.
+    """
     if "OMP_NUM_THREADS" not in os.environ:
         torch.set_num_threads(1)
 
@@ -31,8 +33,11 @@ class TorchBackend:
 
     def _replay(self, *arrays: np.ndarray) -> np.ndarray:
         count = len(arrays[0])
-        if (size := padded_size(count)) not in self._graphs:
-            self._capture([torch.zeros(size, *array.shape[1:], device=self._device) for array in arrays])
+        size = padded_size(count)
+        if size not in self._graphs:
+            self._capture(
+                [torch.zeros(size, *array.shape[1:], device=self._device) for array in arrays]
+            )
         graph, inputs, logits = self._graphs[size]
         for tensor, array in zip(inputs, arrays):
             tensor[:count].copy_(torch.from_numpy(array))
@@ -42,7 +47,9 @@ class TorchBackend:
     def _capture(self, inputs: list[torch.Tensor]) -> None:
         stream = torch.cuda.Stream()
         stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(stream):  # libraries choose their kernels on the first runs, which cannot be captured
+        with torch.cuda.stream(
+            stream
+        ):  # libraries choose their kernels on the first runs, which cannot be captured
             for _ in range(3):
                 self._network(*inputs)
         torch.cuda.current_stream().wait_stream(stream)

@@ -15,6 +15,8 @@ tf2_msgs:
 hri_msgs:
   IdsList: [std_msgs/Header header, "string[] ids"]
   NormalizedPointOfInterest2D: [float32 x, float32 y, float32 c]
+  BodyPosture: [std_msgs/Header header, uint8 posture]
+  Gesture: [std_msgs/Header header, uint8 gesture]
   Skeleton2D: [std_msgs/Header header, "NormalizedPointOfInterest2D[18] skeleton"]
 
 azure_kinect_ros_msgs:

@@ -1,5 +1,6 @@
 """Message definitions: ROS 2's common ones, the trackers' and those that a bag brings along."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,12 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 Definitions = dict[str, Any]  # as in `rosbags`: type name -> (constants, fields)
+# By type name: the definitions that a bag or an installed package has for it, if any.
+DefinitionSource = Callable[[str], Definitions | None]
+
+
+def no_definitions(typename: str) -> None:
+    """The `DefinitionSource` that leaves every type to this package's own definitions."""
 
 
 @cache
@@ -24,32 +31,56 @@ def _common() -> Typestore:
 
 
 def typestore(typename: str) -> Typestore:
-    """The one store, knowing `typename`. A package's definitions are parsed when it is first asked for."""
-    store, package = _common(), typename.partition("/")[0]
+    """The one store, knowing `typename`.
+
+    A package's definitions are parsed when it is first asked for.
+    """
+    store = _common()
+    package = typename.partition("/")[0]
     if typename not in store.fielddefs:
         for name, fields in _packages()[package].items():
             store.register(get_types_from_msg("\n".join(fields), f"{package}/msg/{name}"))
     return store
 
 
-def serialize(typename: str, values: dict[str, Any]) -> bytes:
-    """A message from nested dicts, or tuples in field order. Fields that are left out are zero or empty."""
-    store = typestore(typename)
+def store_of(typename: str, definitions: Definitions | None) -> Typestore:
+    """A store with another version of a type, or else the one store."""
+    if not definitions:
+        return typestore(typename)
+    store = get_typestore(Stores.EMPTY)
+    store.register(definitions)
+    return store
+
+
+def serialize(typename: str, values: dict[str, Any], store: Typestore | None = None) -> bytes:
+    """A message from nested dicts, or tuples in field order. Fields that are left out are zero."""
+    store = store or typestore(typename)
     return bytes(store.serialize_cdr(_build(store, (Nodetype.NAME, typename), values), typename))
 
 
 def _build(store: Typestore, field: Any, value: Any) -> Any:
     kind, detail = field
     if kind == Nodetype.BASE:
-        return value if value is not None else "" if detail[0] == "string" else 0
+        blank = "" if detail[0] == "string" else 0
+        return blank if value is None else value
     if kind == Nodetype.NAME:
         fields = store.fielddefs[detail][1]
-        given = value if isinstance(value, dict) else dict(zip((name for name, _ in fields), value or ()))
-        return store.types[detail](*(_build(store, inner, given.get(name)) for name, inner in fields))
+        given = (
+            value
+            if isinstance(value, dict)
+            else dict(zip((name for name, _ in fields), value or ()))
+        )
+        return store.types[detail](
+            *(_build(store, inner, given.get(name)) for name, inner in fields)
+        )
     inner, length = detail
-    items = value if value is not None else [None] * length * (kind == Nodetype.ARRAY)
+    items = value
+    if items is None:
+        items = [None] * length if kind == Nodetype.ARRAY else []
     if inner[0] == Nodetype.BASE and inner[1][0] != "string":
-        return np.zeros(len(items), inner[1][0]) if value is None else np.asarray(items, inner[1][0])
+        return (
+            np.zeros(len(items), inner[1][0]) if value is None else np.asarray(items, inner[1][0])
+        )
     return [_build(store, inner, item) for item in items]
 
 

@@ -1,4 +1,7 @@
-"""Finds where fields lie in a CDR message. Offsets count from after its four-byte header, as alignment does."""
+"""Finds where fields lie in a CDR message.
+
+Offsets count from after its four-byte header, as alignment does.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -26,7 +29,9 @@ class Plan:
     offsets: dict[str, list[int]]  # of numbers
     spans: dict[str, list[tuple[int, int]]]  # of strings and bytes, counting the header
     counts: dict[str, list[int]]
-    prefixes: list[int] = field(default_factory=list)  # where the lengths are, in words, counting the header
+    prefixes: list[int] = field(
+        default_factory=list
+    )  # where the lengths are, in words, counting the header
     size: int = 0
     _guard: tuple[np.ndarray, bytes] | None = None
     _sample: bytes = b""
@@ -36,13 +41,18 @@ class Plan:
         """Whether a message of the same length has the same layout."""
         if self._guard is None:
             places = np.array(self.prefixes, np.intp)
-            self._guard, self._sample = (places, _words(self._sample, places)), b""
+            self._guard = (places, _words(self._sample, places))
+            self._sample = b""
         return _words(data, self._guard[0]) == self._guard[1]
 
     def gather(self, path: str, order: str) -> tuple[np.dtype, np.ndarray]:
-        if (found := self._indices.get(path)) is None:
+        found = self._indices.get(path)
+        if found is None:
             dtype = self.dtypes[path].newbyteorder(order)  # type: ignore[arg-type]
-            found = self._indices[path] = dtype, np.array(self.offsets[path], np.intp) // dtype.itemsize
+            found = self._indices[path] = (
+                dtype,
+                np.array(self.offsets[path], np.intp) // dtype.itemsize,
+            )
         return found
 
 
@@ -52,15 +62,21 @@ def _words(data: bytes, places: np.ndarray) -> bytes:
 
 @dataclass
 class _Run:
-    """Numbers with no string or sequence between them. Their layout depends only on where they start."""
+    """Numbers with no string or sequence between them.
 
-    numbers: list[tuple[int, str | None]] = field(default_factory=list)  # size, and the wanted path if any
+    Their layout depends only on where they start.
+    """
+
+    numbers: list[tuple[int, str | None]] = field(
+        default_factory=list
+    )  # size, and the wanted path if any
     _layouts: dict[int, tuple[int, list[tuple[str, list[int]]]]] = field(default_factory=dict)
 
     def layout(self, phase: int) -> tuple[int, list[tuple[str, list[int]]]]:
         """The run's size, and its wanted numbers' offsets within it."""
         if phase not in self._layouts:
-            at, wanted = phase, dict[str, list[int]]()
+            at = phase
+            wanted = dict[str, list[int]]()
             for size, path in self.numbers:
                 at += -at % size
                 if path:
@@ -81,7 +97,8 @@ class _Counted:
 
 class Walker:
     def __init__(self, definitions: Definitions, typename: str, paths: Sequence[str]) -> None:
-        self._definitions, self._paths = definitions, paths
+        self._definitions = definitions
+        self._paths = paths
         self._dtypes: dict[str, np.dtype] = {}
         self._found: set[str] = set()
         self._fields = 0
@@ -89,17 +106,26 @@ class Walker:
             self._steps = self._compile((Nodetype.NAME, typename), "")
         except (KeyError, TypeError) as error:
             raise InputError(f"the definition of {typename} is incomplete: {error}") from error
-        if lacking := set(paths) - self._found:
+        lacking = set(paths) - self._found
+        if lacking:
             raise InputError(f"this version of {typename} has no field {min(lacking)}")
 
     def walk(self, data: bytes, order: str) -> Plan:
         """Raises `struct.error` or `OverflowError` where a length leads past the end."""
         paths = self._paths
-        plan = Plan(self._dtypes, {p: [] for p in paths}, {p: [] for p in paths}, {p: [] for p in paths}, _sample=data)
+        plan = Plan(
+            self._dtypes,
+            {p: [] for p in paths},
+            {p: [] for p in paths},
+            {p: [] for p in paths},
+            _sample=data,
+        )
         plan.size = self._walk(self._steps, data, 0, plan, _LENGTH[order])
         return plan
 
-    def _walk(self, steps: list[_Run | _Counted], data: bytes, at: int, plan: Plan, length_at: Any) -> int:
+    def _walk(
+        self, steps: list[_Run | _Counted], data: bytes, at: int, plan: Plan, length_at: Any
+    ) -> int:
         for step in steps:
             if isinstance(step, _Run):
                 size, wanted = step.layout(at & 7)
@@ -114,14 +140,20 @@ class Walker:
                 raise OverflowError
             if step.steps is None:
                 if step.path:
-                    plan.spans[step.path].append((at + 4, at + 4 + max(0, count - (not step.is_bytes))))
+                    plan.spans[step.path].append(
+                        (at + 4, at + 4 + max(0, count - (not step.is_bytes)))
+                    )
                 at += count
                 continue
             if step.path:
                 plan.counts[step.path].append(count)
             if count > 1 and len(step.steps) == 1 and isinstance(step.steps[0], _Run):
                 at = self._repeat(
-                    step.steps[0], count - 1, self._walk(step.steps, data, at, plan, length_at), plan, len(data)
+                    step.steps[0],
+                    count - 1,
+                    self._walk(step.steps, data, at, plan, length_at),
+                    plan,
+                    len(data),
                 )
             else:
                 for _ in range(count):
@@ -131,10 +163,13 @@ class Walker:
     def _repeat(self, run: _Run, count: int, at: int, plan: Plan, limit: int) -> int:
         """After the first, elements of a fixed size all have the same padding."""
         size, wanted = run.layout(at & 7)
-        if (end := at + count * size) > limit:
+        end = at + count * size
+        if end > limit:
             raise OverflowError
         for path, offsets in wanted:
-            plan.offsets[path] += [start + offset for start in range(at, end, size) for offset in offsets]
+            plan.offsets[path] += [
+                start + offset for start in range(at, end, size) for offset in offsets
+            ]
         return end
 
     def _compile(self, node: Any, path: str) -> list[_Run | _Counted]:
@@ -144,7 +179,8 @@ class Walker:
                 steps.append(part)
                 continue
             if not steps or isinstance(steps[-1], _Counted):
-                steps.append(run := _Run())
+                run = _Run()
+                steps.append(run)
             run.numbers.append(part)
         return steps or [_Run([(1, None)])]
 
@@ -168,8 +204,11 @@ class Walker:
             yield _Counted(exact)
         else:
             dtype = np.dtype(TYPES.get(detail[0], detail[0]))
-            wanted = max((p for p in self._paths if f"{path}.".startswith(f"{p}.")), key=len, default=None)
-            # A sequence is asked for to count it; its numbers are only kept where they are asked for too.
+            wanted = max(
+                (p for p in self._paths if f"{path}.".startswith(f"{p}.")), key=len, default=None
+            )
+            # A sequence is asked for to count it; its numbers are only kept where they are asked
+            # for too.
             if wanted and any(p.startswith(f"{wanted}.") for p in self._paths):
                 wanted = None
             if wanted:

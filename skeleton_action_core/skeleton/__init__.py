@@ -1,1 +1,1 @@
-"""Layouts, frames, and each person's history of poses."""
+"""Frames, layouts, joints by name, and resampling by time."""

@@ -1,7 +1,8 @@
 """Cuts windows by time, for training and for the robot alike.
 
-Poses are stored as rows of (coordinates, score, 1), all zero for a missing joint. Any weighted mean of such
-rows, over time or over joints, then ignores the missing ones once `unpack` divides by the last channel.
+Poses are stored as rows of (coordinates, score, 1), all zero for a missing joint. Any weighted mean
+of such rows, over time or over joints, then ignores the missing ones once `unpack` divides by the
+last channel.
 """
 
 from functools import lru_cache
@@ -17,7 +18,10 @@ def _counting(bits: int) -> np.ndarray:
 
 
 def resample(times: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    """(frames, ...) `rows` at the `wanted` times, of any shape. The first and last row hold beyond the ends."""
+    """(frames, ...) `rows` at the `wanted` times, of any shape.
+
+    The first and last row hold beyond the ends.
+    """
     position = np.interp(wanted, times, _counting(len(times).bit_length())[: len(times)])
     before = position.astype(np.intp)
     share = (position - before).astype(np.float32).reshape(wanted.shape + (1,) * (rows.ndim - 1))
@@ -30,14 +34,14 @@ def resample(times: np.ndarray, rows: np.ndarray, wanted: np.ndarray) -> np.ndar
 
 
 def unpack(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Rows as the networks' input: joints (..., 2 or 3) and weights (...), 0 where missing. They may be views."""
+    """Rows as the networks' input: joints (..., 2 or 3) and weights (...), 0 where missing.
+
+    They may be views.
+    """
     seen = rows[..., -1:]
-    if seen.tobytes() == _ONE * seen.size:  # a fraction of the time of `==` and `all` when caches are cold
+    if (
+        seen.tobytes() == _ONE * seen.size
+    ):  # a fraction of the time of `==` and `all` when caches are cold
         return rows[..., :-2], rows[..., -2]
     # A row that is nearly all missing has lost its precision.
     return rows[..., :-2] / np.maximum(seen, 0.01), rows[..., -2] * (seen[..., 0] > 0.01)
-
-
-def window_offsets(window_s: float, steps: int) -> np.ndarray:
-    """The times of a window's steps, in seconds from its end."""
-    return np.linspace(-window_s, 0.0, steps)

@@ -1,1 +1,1 @@
-"""From frames to labels and events."""
+"""The Recognizer, its decisions and its results."""

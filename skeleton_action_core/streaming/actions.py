@@ -1,15 +1,17 @@
-"""The actions in a recording, in seconds from its start."""
+"""The actions and postures in a recording, in seconds from its start."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from ..errors import InputError
-from ..skeleton.frame import Frame
-from ..skeleton.history import MAX_GAP_S
-from .posture import WRONG_UP
-from .recognizer import Logits, Recognizer
-from .results import Observation, Result
+from ..labels import UNKNOWN
+from ..skeleton.axes import Vector
+from ..tracking.problems import Severity
+from .recognizer import Recognizer
+from .results import Event, Result
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -20,35 +22,60 @@ class Action:
     start: float
     end: float
     reported: float  # when the live node would have announced it
+    direction: Vector | None = None  # of a `point`
 
 
 def actions_in(results: Iterable[Result]) -> list[Action]:
     """In the order in which they were reported."""
-    actions = [
-        Action(
-            event.person,
-            event.label,
-            event.confidence,
-            *(m.arrival_ns / 1e9 for m in (event.start, event.end, event.reported)),
-        )
-        for result in results
-        for event, _ in result.events
-        if event.end
-    ]
+    ended = [event for result in results for event in result.events if event.end]
+    return _in_order(map(_action, ended))
+
+
+def postures_in(results: Iterable[Result]) -> list[Action]:
+    """Each span of time for which somebody keeps a posture that can be seen."""
+    finished: list[Action] = []
+    running: dict[str, Action] = {}
+    for result in results:
+        now = result.moment.arrival_ns / 1e9
+        earlier = running
+        running = {}
+        for person in result.people:
+            confidence = person.posture_confidence
+            span = earlier.get(person.id)
+            if span and span.label == person.posture:
+                del earlier[person.id]
+                span = replace(span, end=now, confidence=max(span.confidence, confidence))
+            else:
+                span = Action(person.id, person.posture, confidence, now, now, now)
+            running[person.id] = span
+        finished += earlier.values()
+    spans = [*finished, *running.values()]
+    return _in_order(span for span in spans if span.label != UNKNOWN)
+
+
+def report_problems(recognizer: Recognizer, recording: object) -> None:
+    """At a recording's end.
+
+    What would have been the node's error is raised, and the rest logged.
+    """
+    for problem in recognizer.problems():
+        if problem.severity == Severity.ERROR:
+            raise InputError(problem.text)
+        log.warning("%s: %s", recording, problem.text)
+
+
+def _action(event: Event) -> Action:
+    assert event.end
+    return Action(
+        event.person,
+        event.label,
+        event.confidence,
+        start=event.start.arrival_ns / 1e9,
+        end=event.end.arrival_ns / 1e9,
+        reported=event.reported.arrival_ns / 1e9,
+        direction=event.direction,
+    )
+
+
+def _in_order(actions: Iterable[Action]) -> list[Action]:
     return sorted(actions, key=lambda action: (action.reported, action.person))
-
-
-def scored_recording(recognizer: Recognizer, frames: Iterable[Frame]) -> Iterator[tuple[Observation, Logits]]:
-    """`Recognizer.scored`, ending in an error where the node would have had only a diagnostic to give."""
-    doubts, gaps, last_s = Counter[str](), 0, 0.0
-    for observation, logits in recognizer.scored(frames):
-        if observation.sightings:
-            doubts[observation.sightings[0].doubt] += 1
-            gaps, last_s = gaps + (observation.moment.time - last_s > MAX_GAP_S - 0.01), observation.moment.time
-        yield observation, logits
-    if doubts[WRONG_UP] > 0.8 * doubts.total() and not recognizer.upright.settled:
-        raise InputError(WRONG_UP)
-    if recognizer.tracks.clock.dropped > 10 * doubts.total() + 10:
-        raise InputError("nearly every frame repeats an earlier time; times must be seconds, and must advance")
-    if gaps > 0.8 * doubts.total() + 5:
-        raise InputError("its frames are a second or more apart; times must be seconds, not frames or milliseconds")

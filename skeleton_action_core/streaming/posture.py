@@ -1,44 +1,37 @@
-"""Notices a wrong up axis: nobody is ever upright."""
+"""One person's posture scores over time -> a posture that is steady from frame to frame."""
 
-from math import hypot
-from operator import mul
+from ..labels import LYING, POSTURES, UNKNOWN
+from .decision import smoothing_share
 
-import numpy as np
-
-from ..skeleton.body import Body
-from ..skeleton.frame import Vector
-from ..skeleton.layout import Layout
-from ..skeleton.mapping import JointMap
-from ..skeleton.resampling import unpack
-
-WRONG_UP = "nobody has been upright yet; if they are standing or sitting, set `up` (--up) to the axis that points up"
-MIN_COSINE = 0.64  # within 50 degrees
-ENOUGH = 5
+SMOOTHING_S = 0.3
+ENTER = 0.6  # a posture is shown from this confidence,
+LEAVE = 0.3  # and until it falls below this one
 
 
-class UprightCheck:
-    """Once people have been upright more often than not, for a few frames, it is settled: they may then lie down."""
+class PostureDecision:
+    def __init__(self) -> None:
+        self.posture = UNKNOWN
+        self.confidence = 1.0
+        self._scores: list[float] = []
+        self._time = 0.0
 
-    def __init__(self, expected: bool) -> None:
-        self.settled = not expected
-        self._lead = 0
+    def update(self, time: float, scores: list[float], legs_seen: bool) -> None:
+        """No `scores`: the body cannot be judged, or the model knows no postures."""
+        if scores and self._scores:
+            share = smoothing_share(time - self._time, SMOOTHING_S)
+            scores = [old + share * (new - old) for old, new in zip(self._scores, scores)]
+        self._scores = scores
+        self._time = time
+        top = max(scores, default=0.0)
+        best = POSTURES[scores.index(top)] if scores else UNKNOWN
+        if not legs_seen and best != LYING:
+            self.posture = UNKNOWN
+        elif top >= ENTER:
+            self.posture = best
+        elif self._score_of(self.posture) < LEAVE:
+            self.posture = UNKNOWN
+        self.confidence = 1 - top if self.posture == UNKNOWN else self._score_of(self.posture)
 
-    @property
-    def passed(self) -> bool:
-        return self.settled or self._lead >= 0
-
-    def look(self, bodies: list[Body], mapping: JointMap, up: Vector) -> None:
-        trunks = [trunk for body in bodies if (trunk := body.span(mapping.trunk))]
-        if trunks:
-            upright = any(sum(map(mul, trunk, up)) > MIN_COSINE * hypot(*trunk) * hypot(*up) for trunk in trunks)
-            self._lead = max(-4 * ENOUGH, self._lead + (1 if upright else -1))
-            self.settled = self._lead >= ENOUGH
-
-
-def upright_share(rows: np.ndarray, layout: Layout) -> float:
-    """Of (poses, joints, channels) rows, among those whose trunk is seen; 1 if there are none."""
-    if not {"mid_shoulder", "mid_hip"} <= set(layout.joints):
-        return 1.0
-    points, weights = unpack(rows[:, [layout.joints.index("mid_shoulder"), layout.joints.index("mid_hip")]])
-    trunks = (points[:, 0] - points[:, 1])[weights.all(1)]
-    return float(np.mean(trunks[:, 1] > MIN_COSINE * np.linalg.norm(trunks, axis=1))) if len(trunks) else 1.0
+    def _score_of(self, posture: str) -> float:
+        known = self._scores and posture != UNKNOWN
+        return self._scores[POSTURES.index(posture)] if known else 0.0

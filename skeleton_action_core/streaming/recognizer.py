@@ -1,153 +1,138 @@
 """Frames in, labels and events out. The node, `recognize` and `evaluate` all run this."""
 
+import logging
 from collections.abc import Iterable, Iterator
-from math import dist, exp, inf
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
 from ..backends.base import Backend
 from ..backends.choice import open_backend
-from ..model.folder import Model, load_model
-from ..model.spec import DecisionSettings, ModelSpec
-from ..skeleton.body import Body
+from ..backends.scoring import WindowScorer
+from ..errors import BackendError, InputError
+from ..model.folder import Model, load_model, shipped_name
 from ..skeleton.frame import Frame
-from ..skeleton.resampling import unpack, window_offsets
-from .clock import Moment
-from .decision import Decision, Event
-from .posture import WRONG_UP, UprightCheck
-from .results import Observation, Person, Result, Sighting
-from .tracks import Track, Tracks
+from ..tracking.clock import SILENCE_S
+from ..tracking.problems import Problem, Tally
+from .decider import Decider
+from .observations import Observation, Scored
+from .observer import Observer
+from .results import Result
 
-WARM_UP_S = 0.15
-JUST_ARRIVED = "the person has only just appeared"
-TOO_FEW_JOINTS = "too little of the body is seen"
 OFFLINE_BATCH = 12  # windows: larger batches no longer fit a CPU's cache
+CHECK_EVERY = 30  # frames, between looks for problems to log
 
-Logits = list[list[float]]
-
-
-class Decider:
-    """The last step. It stands alone so that stored scores can be decided again with other settings."""
-
-    def __init__(self, spec: ModelSpec, settings: DecisionSettings) -> None:
-        self.settings = settings
-        self._labels = spec.labels
-        self._leg_labels = [spec.labels.index(label) for label in spec.leg_labels]
-        self._decisions: dict[str, Decision] = {}
-        self._bodies: dict[str, Body] = {}
-
-    def decide(self, observation: Observation, logits: Logits | None) -> Result:
-        """Without `logits` the frame was skipped, and only its losses count."""
-        events: list[tuple[Event, Body]] = []
-        for person in observation.lost:
-            if lost := self._decisions.pop(person, None):
-                body = self._bodies.pop(person)
-                events += [(event, body) for event in lost.close()]
-        people = []
-        for sighting, row in zip(observation.sightings, logits or ()):
-            person, body = sighting.person, sighting.body
-            if (decision := self._decisions.get(person)) is None:
-                decision = self._decisions[person] = Decision(person, self._labels)
-            self._bodies[person] = body
-            scores = None if sighting.doubt else self._probabilities(row, sighting.legs)
-            events += [(event, body) for event in decision.update(observation.moment, scores, self.settings)]
-            people.append(Person(person, decision.label, decision.confidence, decision.scores, body))
-        return Result(observation.moment, observation.frame, people, events)
-
-    def _probabilities(self, logits: list[float], legs: bool) -> list[float] | None:
-        top, temperature = max(logits), self.settings.temperature
-        odds = [exp((logit - top) / temperature) for logit in logits]
-        if not (total := sum(odds)) < inf:  # NaN
-            return None
-        if not legs:
-            for index in self._leg_labels:
-                odds[index] = 0.0
-        return [value / total for value in odds]
+log = logging.getLogger(__name__)
 
 
 class Recognizer:
-    def __init__(self, model: Model | str, backend: Backend | None = None, mirrored: bool = False) -> None:
-        self.model = load_model(model) if isinstance(model, str) else model
-        self.backend = backend or open_backend(self.model)
-        spec = self.model.spec
-        self.tracks = Tracks(spec.layout, spec.dimensions, spec.window_s, mirrored)
-        self.upright = UprightCheck(spec.upright)
-        self.decider = Decider(spec, spec.decision)
-        self._offsets = window_offsets(spec.window_s, spec.network.steps)
-        self._present: list[Track] = []
-        self._last = Observation(Moment(0.0, 0, 0), None, [], [])
+    """Follows the people in one stream of frames. Use one for each stream, from one thread."""
 
-    def update(self, frame: Frame) -> Result | None:
-        """None for a frame that is late or repeated."""
-        observation = self.ingest(frame)
-        return self.decider.decide(observation, self.score(self.windows())) if observation else None
+    def __init__(
+        self,
+        model: Model | str | Path | None = None,
+        backend: Backend | str | None = None,
+        mirrored: bool = False,
+    ) -> None:
+        """`model` is a name or a folder. Without one, the first person chooses a shipped model.
 
-    def finish(self) -> Result:
-        """Nobody is there any more: the input has ended or fallen silent. Open actions end."""
-        return self.decider.decide(self._lose_everyone(), [])
+        `backend` is `auto`, `onnxruntime`, `tensorrt` or `torch`. `mirrored` says that the picture
+        was flipped left to right before tracking.
+        """
+        self._requested_backend = backend or "auto"
+        self._mirrored = mirrored
+        self._chooses_model = model is None
+        self._frames = 0
+        self._logged: set[str] = set()
+        self._use(model if isinstance(model, Model) else load_model(model or shipped_name(3)))
+
+    def _use(self, model: Model) -> None:
+        backend = self._requested_backend
+        self.model = model
+        self.backend = open_backend(model, backend) if isinstance(backend, str) else backend
+        self._observer = Observer(model.spec, self._mirrored)
+        self._scorer = WindowScorer(model, self.backend)
+        self._decider = Decider(model.spec, model.spec.decision)
+
+    def update(self, frame: Frame, score: bool = True) -> Result:
+        """What everybody is doing now.
+
+        Without `score` the frame only enters their windows, which is quick when input is waiting.
+        """
+        observation = self._observe(frame, score)
+        try:
+            (scored,) = self._score([observation])
+        except BackendError:
+            self._decider.postpone_ends(observation.ended)
+            raise
+        result = self._decider.decide(scored)
+        self._log_new_problems()
+        return result
 
     def run(self, frames: Iterable[Frame]) -> Iterator[Result]:
         """What `update` on each frame and then `finish` would give, but faster."""
-        return (self.decider.decide(*scored) for scored in self.scored(frames))
+        return (self._decider.decide(scored) for scored in self.scored(frames))
 
-    def scored(self, frames: Iterable[Frame]) -> Iterator[tuple[Observation, Logits]]:
-        """Ingests and scores a recording, in batches across time."""
-        observations: list[Observation] = []
-        windows: list[np.ndarray] = []
+    def finish(self, silence_s: float = SILENCE_S) -> Result:
+        """The input has ended, or has been silent for that long: open actions end."""
+        observation = self._observer.lose_everyone(silence_s)
+        try:
+            (scored,) = self._score([observation])
+        except BackendError:  # they must end all the same
+            scored = Scored(observation, [])
+        return self._decider.decide(scored)
+
+    def scored(self, frames: Iterable[Frame]) -> Iterator[Scored]:
+        """`run` without its last step, for trying several `Decider`s on one recording."""
+        batch: list[Observation] = []
+        people = 0
         for frame in frames:
-            if observation := self.ingest(frame):
-                observations.append(observation)
-                windows += self.windows()
-            if max(len(windows), len(observations)) >= OFFLINE_BATCH:
-                yield from _share_out(observations, self.score(windows))
-                observations, windows = [], []
-        yield from _share_out([*observations, self._lose_everyone()], self.score(windows))
+            batch.append(self._observe(frame, True))
+            people += len(batch[-1].people) or 1
+            if people >= OFFLINE_BATCH:
+                yield from self._score(batch)
+                batch = []
+                people = 0
+        yield from self._score([*batch, self._observer.lose_everyone(SILENCE_S)])
 
-    def ingest(self, frame: Frame) -> Observation | None:
-        """Adds a frame to each person's history."""
-        if (update := self.tracks.update(frame)) is None:
-            return None
-        moment, self._present, ended = update
-        if not self.upright.settled:
-            self.upright.look([track.body for track in self._present], self.tracks.mapping, frame.up)
-        sightings = [Sighting(t.person, t.body, self._doubt(t), self._legs_seen(t)) for t in self._present]
-        self._last = Observation(moment, frame, sightings, [track.person for track in ended])
-        return self._last
+    def set_threshold(self, threshold: float) -> None:
+        self.model = self.model.with_threshold(threshold)
+        self._decider.settings = self.model.spec.decision
 
-    def windows(self) -> list[np.ndarray]:
-        """For each person in the newest frame, rows (bodies, steps, joints, channels)."""
-        windows = []
-        for track in self._present:
-            times = self._offsets + track.seen_s
-            window = track.history.at(times)[None]
-            if self.model.spec.network.bodies == 2:
-                others = (other for other in self._present if other is not track)
-                partner = min(others, key=lambda other: dist(other.body.centre, track.body.centre), default=None)
-                window = np.concatenate([window, partner.history.at(times)[None] if partner else 0 * window])
-            windows.append(self.tracks.mapping.apply(window))
-        return windows
+    def problems(self) -> list[Problem]:
+        """What has been wrong with the input, worst first, since the start or `forget_problems`."""
+        return self._observer.tracks.problems()
 
-    def score(self, windows: list[np.ndarray]) -> Logits:
-        """Stateless: all the windows go through the network as one batch."""
-        if not windows:
-            return []
-        return self.backend.run(*unpack(windows[0][None] if len(windows) == 1 else np.array(windows))).tolist()
+    def forget_problems(self) -> None:
+        self._observer.tracks.tally = Tally()
 
-    def _doubt(self, track: Track) -> str:
-        if not self.upright.passed:
-            return WRONG_UP
-        if track.body.seen < self.tracks.enough_joints:
-            return TOO_FEW_JOINTS
-        return JUST_ARRIVED if track.seen_s - track.born_s < WARM_UP_S else ""
+    def _observe(self, frame: Frame, cut_windows: bool) -> Observation:
+        if not isinstance(frame, Frame):
+            raise InputError(f"expected a Frame, not {type(frame).__name__}; see Frame.from_array")
+        if self._chooses_model and frame.ids:
+            self._chooses_model = False
+            if frame.dimensions != self.model.spec.dimensions:
+                self._use(load_model(shipped_name(frame.dimensions)))
+        return self._observer.observe(frame, cut_windows)
 
-    def _legs_seen(self, track: Track) -> bool:
-        return track.history.seen_since(self.tracks.mapping.legs, track.seen_s - self.model.spec.window_s)
+    def _score(self, observations: list[Observation]) -> list[Scored]:
+        """All their windows go through the network as one batch."""
+        windows = [seen.windows for seen in observations if seen.windows is not None]
+        rows = []
+        if windows:
+            rows = self._scorer(windows[0] if len(windows) == 1 else np.concatenate(windows))
+        logits = iter(rows)
+        return [
+            Scored(seen, [] if seen.windows is None else list(islice(logits, len(seen.windows))))
+            for seen in observations
+        ]
 
-    def _lose_everyone(self) -> Observation:
-        self._present = []
-        return Observation(self._last.moment, self._last.frame, [], [track.person for track in self.tracks.clear()])
-
-
-def _share_out(observations: list[Observation], logits: Logits) -> Iterator[tuple[Observation, Logits]]:
-    rows = iter(logits)
-    return ((observation, [next(rows) for _ in observation.sightings]) for observation in observations)
+    def _log_new_problems(self) -> None:
+        self._frames += 1
+        if self._frames % CHECK_EVERY:
+            return
+        for problem in self.problems():
+            if problem.kind not in self._logged:
+                self._logged.add(problem.kind)
+                log.warning("%s", problem.text)

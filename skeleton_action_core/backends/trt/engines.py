@@ -55,7 +55,8 @@ class Engine:
     """One model's engine, in one precision, for this TensorRT and this GPU."""
 
     def __init__(self, model: Model, precision: str) -> None:
-        self.model, self.precision = model, precision
+        self.model = model
+        self.precision = precision
         trt = library.load_tensorrt()
         try:
             self.gpu = library.gpu_name()
@@ -72,11 +73,14 @@ class Engine:
 
     def plan(self, build: bool = True) -> bytes:
         """From the cache, or else built now."""
-        record, plan = self.record, self.path.read_bytes() if self.path.is_file() else b""
+        record = self.record
+        plan = self.path.read_bytes() if self.path.is_file() else b""
         if record and record.sha256 == _digest(plan):
             return plan
         if not build:
-            raise StaleEngine(f"{self.path} is damaged or missing; run `skeleton-action engine {self.model.name}`")
+            raise StaleEngine(
+                f"{self.path} is damaged or missing; run `skeleton-action engine {self.model.name}`"
+            )
         if plan or record:
             log.warning("%s is damaged, so it is built again", self.path)
         plan = build_plan(engine_graph(self.model, self.precision))
@@ -84,6 +88,12 @@ class Engine:
             draft.write_bytes(plan)
         self._note(Record(_digest(plan)))
         return plan
+
+    @property
+    def speed_up(self) -> float:
+        """Against ONNX Runtime; 0 until it has been checked."""
+        record = self.record
+        return record.speed_up if record else 0.0
 
     def open(self, build: bool = True) -> TensorRTBackend:
         library.gpu_name()
@@ -95,20 +105,24 @@ class Engine:
             if not build:
                 raise
             log.warning("%s, so it is built again", error)
-            backend = TensorRTBackend(plan := self.plan(), self.model.spec)
-        if not ((record := self.record) and record.speed_up):
+            plan = self.plan()
+            backend = TensorRTBackend(plan, self.model.spec)
+        if not self.speed_up:
             self._note(Record(_digest(plan), self._check(backend)))
         return backend
 
     def _check(self, backend: TensorRTBackend) -> float:
         """Returns the speed-up."""
-        reference, spec = OnnxRuntimeBackend(self.model), self.model.spec
+        reference = OnnxRuntimeBackend(self.model)
+        spec = self.model.spec
         for batch in (*SIZES, 3):
-            if not (gap := disagreement(backend, reference, spec, batch)) <= TOLERANCE[self.precision]:
+            gap = disagreement(backend, reference, spec, batch)
+            if not gap <= TOLERANCE[self.precision]:
                 self._discard()
                 raise BackendError(
-                    f"the {self.precision} engine is refused: at batch {batch} it differs from ONNX Runtime "
-                    f"by {gap:.1%}; try the other precision or another TensorRT version, or use onnxruntime"
+                    f"the {self.precision} engine is refused: at batch {batch} it differs from ONNX"
+                    f" Runtime by {gap:.1%}; try the other precision or another TensorRT version,"
+                    " or use onnxruntime"
                 )
         return latency_s(reference, spec, 1) / latency_s(backend, spec, 1)
 
@@ -121,20 +135,17 @@ class Engine:
             path.unlink(missing_ok=True)
 
 
+def _digest(plan: bytes) -> str:
+    return hashlib.sha256(plan).hexdigest()
+
+
 def read_record(path: Path) -> Record | None:
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode(path.read_bytes(), type=Record)
     return None
 
 
-def fastest_engine(model: Model) -> tuple[Engine, float]:
-    """Of the checked engines, with its speed-up; an FP32 one that is yet to be built, and 0, if there is none."""
+def fastest_engine(model: Model) -> Engine:
+    """Of the checked engines, or else an FP32 one that is yet to be built."""
     engines = [Engine(model, precision) for precision in TOLERANCE]
-    return max(
-        ((engine, record.speed_up if (record := engine.record) else 0.0) for engine in engines),
-        key=lambda pair: pair[1],
-    )
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+    return max(engines, key=lambda engine: engine.speed_up)

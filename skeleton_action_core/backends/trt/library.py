@@ -13,13 +13,19 @@ def load_tensorrt() -> Any:
     """Standard TensorRT if it is installed, or else TensorRT-RTX."""
     name = next((name for name in ("tensorrt", "tensorrt_rtx") if find_spec(name)), None)
     if name is None:
-        raise BackendError("TensorRT is not installed: a Jetson has it from JetPack; elsewhere, pip install tensorrt")
+        raise BackendError(
+            "TensorRT is not installed: a Jetson has it from JetPack; elsewhere, pip install"
+            " tensorrt"
+        )
     try:
         module = import_module(name)
     except (ImportError, OSError) as error:
         raise BackendError(f"{name} is installed but does not load: {error}") from error
     if name == "tensorrt" and tuple(map(int, module.__version__.split(".")[:2])) < OLDEST:
-        raise BackendError(f"TensorRT {module.__version__} is too old: 10.3 or later is needed (JetPack 6.1 or later)")
+        raise BackendError(
+            f"TensorRT {module.__version__} is too old: 10.3 or later is needed (JetPack 6.1 or"
+            " later)"
+        )
     return module
 
 
@@ -28,7 +34,8 @@ def load_cuda() -> Any:
         return import_module("cuda.bindings.runtime")
     except ImportError as error:
         raise BackendError(
-            "cuda.bindings is not installed; pip install cuda-bindings, in your CUDA's major version"
+            "cuda.bindings is not installed; pip install cuda-bindings, in your CUDA's major"
+            " version"
         ) from error
 
 
@@ -41,13 +48,17 @@ def call(function: Any, *arguments: Any) -> Any:
 
 
 def gpu_name() -> str:
-    """Ask this before creating any TensorRT runtime, which can crash the process where there is no driver."""
+    """Ask this before creating any TensorRT runtime, which can crash the process where there is no
+    driver.
+    """
     cuda = load_cuda()
     try:
         call(cuda.cudaGetDeviceCount)
         properties = call(cuda.cudaGetDeviceProperties, call(cuda.cudaGetDevice))
     except (BackendError, RuntimeError) as error:
-        raise BackendError(f"no NVIDIA GPU with a working driver was found ({error}); check nvidia-smi") from error
+        raise BackendError(
+            f"no NVIDIA GPU with a working driver was found ({error}); check nvidia-smi"
+        ) from error
     return f"{properties.name.decode().strip(chr(0))} sm_{properties.major}{properties.minor}"
 
 

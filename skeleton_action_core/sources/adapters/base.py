@@ -5,9 +5,10 @@ from typing import ClassVar
 
 from ...errors import InputError
 from ...messages.reader import Message, MessageReader
-from ...messages.types import Definitions
-from ...skeleton.frame import Y_UP, Frame, Vector
-from ..framing import Framer
+from ...messages.types import DefinitionSource, no_definitions
+from ...skeleton.axes import Y_UP, Vector
+from ...skeleton.frame import Frame
+from ..framing import FrameMaker
 from ..options import InputOptions
 
 HEADER = ("header.stamp", "header.frame_id")
@@ -18,26 +19,34 @@ class NotSkeletons(InputError):
 
 
 class Adapter(ABC):
-    name: ClassVar[str]
     types: ClassVar[tuple[str, ...]]
     fields: ClassVar[tuple[str, ...]]
     up_3d: ClassVar[Vector] = Y_UP
     discoverable: ClassVar[bool] = True  # its content shows whether it is skeletons
-    in_step: ClassVar[bool] = False  # its topics must be read in turn, so none may be emptied ahead of the others
+    # Its topics must be read in turn, so none may be emptied ahead of the others.
+    in_step: ClassVar[bool] = False
 
     def __init__(
-        self, topic: str, typename: str, options: InputOptions, definitions: Definitions | None = None
+        self,
+        topic: str,
+        typename: str,
+        options: InputOptions,
+        definitions: DefinitionSource = no_definitions,
     ) -> None:
-        self.topic, self.options, self.definitions = topic, options, definitions
-        self.topics = {topic: typename}  # name: type. Replaced, never changed in place, when it wants others
-        self.reader = MessageReader(typename, self.fields, definitions)
-        self.framer = Framer(options, self.up_3d)
+        self.topic = topic
+        self.typename = typename
+        self.options = options
+        self.definitions = definitions
+        self.topics = {topic: typename}  # replaced, never changed in place, when it wants others
+        self.problem = ""  # why sound messages give no people
+        self.reader = MessageReader(typename, self.fields, definitions(typename))
+        self.make_frame = FrameMaker(options, self.up_3d)
 
     @classmethod
     def may_carry_skeletons(cls, topic: str) -> bool:
         return cls.discoverable
 
-    def feed(self, topic: str, data: bytes, arrival_ns: int) -> list[Frame]:
+    def frames(self, topic: str, data: bytes, arrival_ns: int) -> list[Frame]:
         return [self.frame(self.reader.read(data), arrival_ns)]
 
     @abstractmethod

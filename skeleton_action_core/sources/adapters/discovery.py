@@ -1,63 +1,88 @@
-"""Finds the one topic whose content is skeletons, in a live graph or in a bag."""
+"""Finds the topics whose content is skeletons, in a live graph or in a bag."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from ...errors import InputError
-from ...messages.types import Definitions
+from ...messages.types import DefinitionSource, no_definitions
 from ..options import InputOptions
 from .base import Adapter, NotSkeletons
-from .feed import ADAPTERS, adapter_for
+from .registry import adapters
+
+MAX_NOTES = 9
 
 
 class Discovery:
     def __init__(
-        self, options: InputOptions, definitions: Callable[[str], Definitions | None] = lambda _: None
+        self, options: InputOptions, definitions: DefinitionSource = no_definitions
     ) -> None:
-        self._options, self._definitions = options, definitions
-        self._graph: Mapping[str, str] = {}
-        self._probes: dict[str, Adapter] = {}
+        self.candidates: dict[str, str] = {}  # the topics that are worth a look, with their types
         self.found: list[str] = []
         self.reasons: dict[str, str] = {}  # why a topic has not qualified so far
+        self._options = options
+        self._definitions = definitions
+        self._graph: Mapping[str, str] = {}
+        self._probes: dict[str, Adapter] = {}
 
-    def candidates(self, graph: Mapping[str, str]) -> dict[str, str]:
-        """Of the topics and types that exist now, those that are worth a look."""
+    @property
+    def undecided(self) -> list[str]:
+        """The candidates that have shown neither a person nor anything else."""
+        return [t for t in self.candidates if t not in self.found and t not in self.reasons]
+
+    def survey(self, graph: Mapping[str, str]) -> None:
+        """`graph` has the topics and types that exist now."""
+        known = adapters(self._options.tracker)
+        before = self.candidates
         self._graph = graph
-        wanted = {
+        self.candidates = {
             topic: typename
             for topic, typename in graph.items()
-            if (adapter := adapter_for(typename, self._options)) and adapter.may_carry_skeletons(topic)
+            if typename in known and known[typename].may_carry_skeletons(topic)
         }
-        self._probes = {topic: probe for topic, probe in self._probes.items() if topic in wanted}
-        self.found = [topic for topic in self.found if topic in wanted]
-        self.reasons = {topic: reason for topic, reason in self.reasons.items() if topic in wanted}
-        return wanted
+        for topic, _ in before.items() - self.candidates.items():
+            self._probes.pop(topic, None)
+            self.reasons.pop(topic, None)
+            self.found = [other for other in self.found if other != topic]
 
     def look(self, topic: str, data: bytes) -> None:
         """A topic qualifies with its first person. An empty message proves nothing."""
         if topic in self.found:
             return
         try:
-            if topic not in self._probes:
-                typename = self._graph[topic]
-                self._probes[topic] = ADAPTERS[typename](topic, typename, self._options, self._definitions(topic))
-            probe = self._probes[topic]
-            if any(frame.ids for frame in probe.feed(topic, data, 0)) or len(probe.topics) > 1:
-                self.found.append(topic)
-                self.reasons.pop(topic, None)
+            probe = self._probe(topic)
+            has_people = any(frame.ids for frame in probe.frames(topic, data, 0))
         except InputError as error:
-            self.reasons[topic] = (
-                str(error) if isinstance(error, NotSkeletons) or topic in str(error) else f"{topic}: {error}"
-            )
+            names_topic = isinstance(error, NotSkeletons) or topic in str(error)
+            self.reasons[topic] = str(error) if names_topic else f"{topic}: {error}"
+            return
+        if has_people or len(probe.topics) > 1:
+            self.found.append(topic)
+            self.reasons.pop(topic, None)
 
     def explain(self) -> str:
         """Why there is no one topic to take."""
         if len(self.found) > 1:
-            return (
-                f"several topics carry skeletons: {', '.join(sorted(self.found))}; set `input_topic` (--topic) to one"
-            )
+            topics = ", ".join(sorted(self.found))
+            return f"several topics carry skeletons: {topics}; set `input_topic` (--topic) to one"
         notes = list(self.reasons.values())
-        notes += [f"nobody has been seen on {topic}" for topic in self._probes if topic not in self.reasons]
-        unnamed = [topic for topic, kind in self._graph.items() if kind in ADAPTERS and not ADAPTERS[kind].discoverable]
+        silent = [topic for topic in self._probes if topic not in self.reasons]
+        notes += [f"nobody has been seen on {topic}" for topic in silent]
+        generic = [name for name, adapter in adapters().items() if not adapter.discoverable]
+        unnamed = [topic for topic, typename in self._graph.items() if typename in generic]
         if unnamed:
-            notes.append(f"to use one of {', '.join(unnamed[:8])}, set `input_topic` (--topic) and `layout`")
-        return "; ".join(["no topic carries skeletons", *notes[:9]])
+            topics = ", ".join(unnamed[:MAX_NOTES])
+            notes.append(f"to use one of {topics}, set `input_topic` (--topic) and `layout`")
+        return "; ".join(["no topic carries skeletons", *notes[:MAX_NOTES]])
+
+    def rivals_of(self, topic: str) -> str:
+        """What to say if other topics have turned out to carry skeletons too."""
+        others = ", ".join(other for other in self.found if other != topic)
+        advice = f"only {topic} is used; set `input_topic` (--topic) to choose"
+        return f"skeletons are also on {others}, but {advice}" if others else ""
+
+    def _probe(self, topic: str) -> Adapter:
+        if topic not in self._probes:
+            typename = self.candidates[topic]
+            self._probes[topic] = adapters()[typename](
+                topic, typename, self._options, self._definitions
+            )
+        return self._probes[topic]

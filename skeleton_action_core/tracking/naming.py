@@ -8,7 +8,10 @@ from .tracks import Tracks
 
 
 def with_ids(frames: Iterable[Frame]) -> Iterator[Frame]:
-    """Follows them by position, as the recogniser would. Fragments without an id are left out."""
+    """Follows people by position, and names them as the recogniser would.
+
+    Fragments without an id are left out.
+    """
     tracks = None
     for frame in frames:
         if all(frame.ids):
@@ -16,8 +19,9 @@ def with_ids(frames: Iterable[Frame]) -> Iterator[Frame]:
             continue
         if tracks is None:
             tracks = Tracks(frame.layout, frame.dimensions, keep_s=0.0)
-        if update := tracks.update(frame):
-            rows = [track.index for track in update[1]]
+        update = tracks.update(frame)
+        if not update.dropped:
+            rows = [track.index for track in update.present]
             scores = None if frame.scores is None else frame.scores[rows]
-            ids = tuple(track.person if track.has_id else track.person[1:] for track in update[1])
+            ids = tuple(track.name for track in update.present)
             yield replace(frame, ids=ids, points=frame.points[rows], scores=scores)

@@ -1,0 +1,1 @@
+"""What the node wraps: its session, its input and its health."""

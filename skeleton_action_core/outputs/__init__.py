@@ -1,0 +1,1 @@
+"""Results and frames as bytes: topics, markers, bags and replayed trackers."""

@@ -1,0 +1,1 @@
+"""Frames to people over time: the clock, bodies, histories, tracks, and which way is up."""
