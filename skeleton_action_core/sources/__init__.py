@@ -1,1 +1,1 @@
-"""Trackers, recordings and data sets, as frames."""
+"""Trackers and recordings, read as frames."""

@@ -1,44 +1,63 @@
-"""What an input cannot say for itself. The node's parameters and the commands' options follow from this one list."""
+"""What an input cannot say for itself. Parameters and command-line options follow from this."""
 
-import re
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
 from .. import limits
 from ..errors import InputError
 from ..model.spec import Settings
-from ..skeleton.frame import Vector, parse_up
+from ..skeleton.axes import Y_UP, Vector, parse_image_size, parse_up
 from ..skeleton.layout import Layout, load_layout
+from .adapters.registry import TRACKERS
 
-TrackerName = Literal["auto", "azure_kinect", "zed", "yolo", "ros4hri", "pose_array", "point_cloud"]
+if TYPE_CHECKING:
+    TrackerName = str
+else:
+    TrackerName = Literal[("auto", *TRACKERS)]
+
+
+def about(description: str) -> Meta:
+    """A setting that has a description is a parameter of the node and an option of the commands."""
+    return Meta(description=description)
 
 
 class InputOptions(Settings, frozen=True, kw_only=True):
-    input_topic: Annotated[str, Meta(description="The skeleton topic. Empty: the one topic that carries skeletons")] = (
-        ""
-    )
-    tracker: Annotated[TrackerName, Meta(description="Only take this tracker's messages. auto: by message type")] = (
-        "auto"
-    )
+    input_topic: Annotated[
+        str, about("The skeleton topic. Empty: the one topic that carries skeletons")
+    ] = ""
+    tracker: Annotated[
+        TrackerName, about("Only take this tracker's messages. auto: by message type")
+    ] = "auto"
     layout: Annotated[
-        str, Meta(description="The joints' order where the input does not say: a name or a YAML file")
+        str, about("The joints' order where the input does not say: a name or a YAML file")
     ] = ""
     up: Annotated[
-        str, Meta(description="The axis that points up, such as z, -y or 0,-0.9,-0.4. Empty: the tracker's")
+        str, about("The axis that points up, such as z, -y or 0,-0.9,-0.4. Empty: the tracker's")
     ] = ""
-    up_frame: Annotated[str, Meta(description="A TF frame with z up, such as base_link, for a camera that tilts")] = ""
+    up_frame: Annotated[
+        str, about("A TF frame with z up, such as base_link, for a camera that tilts")
+    ] = ""
+    target_frame: Annotated[
+        str, about("A TF frame for all 3D results, such as base_link or map. Empty: the tracker's")
+    ] = ""
     dimensions: Annotated[
-        Literal[0, 2, 3], Meta(description="Use 2D or 3D joints. 0: as the model, or else the input")
+        Literal[0, 2, 3], about("Use 2D or 3D joints. 0: as the model, or else the input")
     ] = 0
-    image_size: Annotated[str, Meta(description="Such as 640x480, for 2D coordinates that run from 0 to 1")] = ""
-    mirrored: Annotated[bool, Meta(description="The picture was flipped left to right before tracking")] = False
-    rate: Annotated[float, Meta(ge=0, le=limits.RATE_HZ, description="Frames a second, for files without times")] = 0.0
-    prefer_2d: bool = False  # set for a 2D model; only trackers that send both kinds of joints heed it
+    image_size: Annotated[
+        str, about("Such as 640x480, for 2D coordinates that run from 0 to 1")
+    ] = ""
+    mirrored: Annotated[bool, about("The picture was flipped left to right before tracking")] = (
+        False
+    )
+    rate: Annotated[
+        float, Meta(ge=0, le=limits.RATE_HZ, description="Frames a second, for files without times")
+    ] = 0.0
+    prefer_2d: bool = False  # set for a 2D model; only trackers that send both kinds heed it
 
     def check(self) -> None:
         """Raises now what would otherwise be raised at the first frame."""
-        self.up_or((0.0, 1.0, 0.0))
+        self.up_or(Y_UP)
         if self.layout:
             load_layout(self.layout)
         if self.image_size:
@@ -49,18 +68,11 @@ class InputOptions(Settings, frozen=True, kw_only=True):
 
     def needed_layout(self, reason: str) -> Layout:
         if not self.layout:
-            raise InputError(f"{reason}; set `layout` (--layout) to a name such as coco_17, or to a YAML file")
+            raise InputError(
+                f"{reason}; set `layout` (--layout) to a name such as coco_17, or to a YAML file"
+            )
         return load_layout(self.layout)
-
-    def needed_rate(self, reason: str) -> float:
-        if not self.rate:
-            raise InputError(f"{reason}; give its frames a second with --rate")
-        return self.rate
 
     def pixels(self) -> tuple[int, int]:
         """The picture's width and height."""
-        if not self.image_size:
-            raise InputError("the 2D coordinates run from 0 to 1; set `image_size` (--image-size), such as 640x480")
-        if not (match := re.fullmatch(r"\D*([1-9]\d{0,4})\D+([1-9]\d{0,4})\D*", self.image_size)):
-            raise InputError(f"image_size is '{self.image_size}'; give a width and a height, such as 640x480")
-        return int(match[1]), int(match[2])
+        return parse_image_size(self.image_size)

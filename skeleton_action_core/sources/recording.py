@@ -11,21 +11,14 @@ from ..skeleton.frame import Frame
 
 
 @dataclass(frozen=True)
-class Segment:
-    start: float  # seconds from the recording's start
-    end: float
-    label: str
-    person: str = ""  # empty: whoever is there
-    origin: str = ""  # file and line, for errors
-
-
-@dataclass(frozen=True)
 class Recording:
     path: Path
     kind: str
     frames: Callable[[], Iterator[Frame]]  # reads it from the start; `arrival_ns` counts from there
     start_ns: int = 0  # a bag's first message
     duration_s: float = 0.0  # where it is known without reading the frames
+    topic: str = ""  # a bag's skeleton topic
+    typename: str = ""  # and its type
 
     def dimensions(self, default: int = 3) -> int:
         """2 or 3, by the first person."""
@@ -37,15 +30,21 @@ class Recording:
         """Makes any error about the input, within the block, name this recording."""
         try:
             yield
-        except (InputError, ValueError) as error:
-            if str(self.path) in str(error):
-                raise InputError(str(error)) from error
-            raise InputError(f"{self.path}: {error}") from error
+        except (InputError, ValueError, OSError) as error:
+            text = str(error) if str(self.path) in str(error) else f"{self.path}: {error}"
+            named = InputError(text)
+            named.options = getattr(error, "options", ())
+            raise named from error
 
     def fingerprint(self) -> str:
-        """The same for a copy under another name. Empty for a recording that is generated in memory."""
+        """The same for a copy under another name.
+
+        Empty for a recording that is generated in memory.
+        """
         if not self.path.exists():
             return ""
-        path = max(self.path.iterdir(), key=lambda file: file.stat().st_size) if self.path.is_dir() else self.path
+        path = self.path
+        if path.is_dir():
+            path = max(path.iterdir(), key=lambda file: file.stat().st_size)
         with path.open("rb") as file:
             return hashlib.sha256(b"%d" % path.stat().st_size + file.read(1 << 20)).hexdigest()[:12]

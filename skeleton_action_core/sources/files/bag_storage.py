@@ -1,6 +1,8 @@
-"""The files of a ROS 2 bag, read forwards and never written to: whole, split, compressed or damaged.
+"""The files of a ROS 2 bag, read forwards and never written to: whole, split, compressed or
+damaged.
 
-The files themselves are trusted rather than `metadata.yaml`, which a crash leaves out and a reindex leaves wrong.
+The files themselves are trusted rather than `metadata.yaml`, which a crash leaves out and a reindex
+leaves wrong.
 """
 
 import logging
@@ -9,8 +11,10 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from shutil import disk_usage
+from typing import NamedTuple
 
 import apsw
 import zstandard
@@ -22,11 +26,17 @@ from ... import limits
 from ...errors import InputError
 
 FILE = re.compile(r".*\.(mcap|db3)(\.zstd)?", re.IGNORECASE)
+SMALL_BAG_BYTES = 64 << 20
+MAX_COMPRESSION = 1000
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 log = logging.getLogger(__name__)
 
-BagMessage = tuple[str, int, bytes]  # topic, time of receipt, data
+
+class BagMessage(NamedTuple):
+    topic: str
+    time_ns: int  # of receipt
+    data: bytes
 
 
 @dataclass(frozen=True)
@@ -48,11 +58,17 @@ def bag_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path] if FILE.fullmatch(path.name) else []
     files = [file for file in path.iterdir() if FILE.fullmatch(file.name)]
-    if outside := [file for file in files if file.resolve().parent != path.resolve()]:
+    outside = [file for file in files if file.resolve().parent != path.resolve()]
+    if outside:
         raise InputError(f"{outside[0]} links to a file outside the bag; give that file itself")
-    files = [file for file in files if not (file.suffix == ".zstd" and file.with_suffix("") in files)]
+    files = [
+        file for file in files if not (file.suffix == ".zstd" and file.with_suffix("") in files)
+    ]
     return sorted(
-        files, key=lambda file: [int(part) if part.isdigit() else part for part in re.split(r"(\d+)", file.name)]
+        files,
+        key=lambda file: [
+            int(part) if part.isdigit() else part for part in re.split(r"(\d+)", file.name)
+        ],
     )
 
 
@@ -66,7 +82,11 @@ def read_contents(file: Path) -> Contents:
 
 def read_messages(file: Path, wanted: Callable[[str], bool], damaged: bool) -> Iterator[BagMessage]:
     with _unpacked(file) as path:
-        messages = _sqlite_messages(path, wanted) if path.suffix.lower() == ".db3" else _mcap_messages(path, wanted)
+        messages = (
+            _sqlite_messages(path, wanted)
+            if path.suffix.lower() == ".db3"
+            else _mcap_messages(path, wanted)
+        )
         yield from _until_damage(messages, file, quietly=damaged)
 
 
@@ -80,7 +100,9 @@ def plain(data: bytes) -> bytes:
         raise InputError(f"a compressed message is damaged: {error}") from error
 
 
-def _until_damage(messages: Iterator[BagMessage], file: Path, quietly: bool) -> Iterator[BagMessage]:
+def _until_damage(
+    messages: Iterator[BagMessage], file: Path, quietly: bool
+) -> Iterator[BagMessage]:
     count = 0
     try:
         for count, message in enumerate(messages, 1):  # noqa: B007
@@ -88,8 +110,17 @@ def _until_damage(messages: Iterator[BagMessage], file: Path, quietly: bool) -> 
     except Exception as error:  # the libraries raise a dozen kinds on damaged bytes
         if not quietly:
             log.warning(
-                "%s is damaged (%s): what follows its first %d messages is lost", file, type(error).__name__, count
+                "%s is damaged (%s): what follows its first %d messages is lost",
+                file,
+                type(error).__name__,
+                count,
             )
+
+
+@lru_cache(maxsize=1)
+def _unpacked_copies(bag: Path) -> dict[tuple[Path, int], "tempfile.TemporaryDirectory[str]"]:
+    """A bag is read several times, but unpacked once. The copies go when another bag is read."""
+    return {}
 
 
 @contextmanager
@@ -97,19 +128,31 @@ def _unpacked(file: Path) -> Iterator[Path]:
     if file.suffix.lower() != ".zstd":
         yield file
         return
-    with tempfile.TemporaryDirectory() as folder:
-        path, room = (
-            Path(folder) / file.stem,
-            min(disk_usage(folder).free // 2, (64 << 20) + 1000 * file.stat().st_size),
-        )
-        with file.open("rb") as source, path.open("wb") as target:
-            try:
-                for block in zstandard.ZstdDecompressor().read_to_iter(source):
-                    if target.tell() + target.write(block) > room:
-                        raise InputError(f"{file} unpacks to over {room >> 20} MiB; unpack it with zstd first")
-            except zstandard.ZstdError:
-                log.warning("%s is damaged: only its first %d bytes can be unpacked", file, target.tell())
-        yield path
+    copies = _unpacked_copies(file.resolve().parent)
+    version = file.resolve(), file.stat().st_mtime_ns
+    folder = copies.get(version) or tempfile.TemporaryDirectory()
+    path = Path(folder.name) / file.stem
+    if version not in copies:
+        _unpack(file, path)
+        copies[version] = folder
+    yield path
+
+
+def _unpack(file: Path, path: Path) -> None:
+    plausible = SMALL_BAG_BYTES + MAX_COMPRESSION * file.stat().st_size
+    room = min(disk_usage(path.parent).free // 2, plausible)
+    with file.open("rb") as source, path.open("wb") as target:
+        try:
+            for block in zstandard.ZstdDecompressor().read_to_iter(source):
+                target.write(block)
+                if target.tell() > room:
+                    raise InputError(
+                        f"{file} unpacks to over {room >> 20} MiB; unpack it with zstd first"
+                    )
+        except zstandard.ZstdError:
+            log.warning(
+                "%s is damaged: only its first %d bytes can be unpacked", file, target.tell()
+            )
 
 
 def _mcap_contents(path: Path) -> Contents:
@@ -118,15 +161,21 @@ def _mcap_contents(path: Path) -> Contents:
             summary = SeekingReader(file, record_size_limit=limits.BAG_RECORD_BYTES).get_summary()
         if summary and summary.statistics and summary.chunk_indexes:
             topics = {
-                channel.topic: _topic(summary.schemas.get(channel.schema_id)) for channel in summary.channels.values()
+                channel.topic: _topic(summary.schemas.get(channel.schema_id))
+                for channel in summary.channels.values()
             }
-            return Contents(topics, summary.statistics.message_start_time, summary.statistics.message_end_time)
+            return Contents(
+                topics, summary.statistics.message_start_time, summary.statistics.message_end_time
+            )
     except Exception:  # no readable index, so go through the file itself
         pass
-    topics, first_ns, last_ns = {}, None, None
+    topics = {}
+    first_ns = None
+    last_ns = None
     try:
         for _, time_ns, _ in _mcap_scan(path, topics):
-            first_ns, last_ns = min(time_ns, first_ns or time_ns), max(time_ns, last_ns or 0)
+            first_ns = min(time_ns, first_ns or time_ns)
+            last_ns = max(time_ns, last_ns or 0)
     except Exception:
         return Contents(topics, first_ns, last_ns, damaged=True)
     return Contents(topics, first_ns, last_ns)
@@ -135,7 +184,9 @@ def _mcap_contents(path: Path) -> Contents:
 def _topic(schema: Schema | None) -> Topic:
     if schema is None:
         return Topic("")
-    return Topic(schema.name, schema.data.decode(errors="replace") if schema.encoding == "ros2msg" else "")
+    return Topic(
+        schema.name, schema.data.decode(errors="replace") if schema.encoding == "ros2msg" else ""
+    )
 
 
 def _mcap_scan(path: Path, topics: dict[str, Topic]) -> Iterator[BagMessage]:
@@ -143,9 +194,11 @@ def _mcap_scan(path: Path, topics: dict[str, Topic]) -> Iterator[BagMessage]:
     schemas: dict[int, Schema] = {}
     names: dict[int, str] = {}
     with path.open("rb") as file:
-        for record in StreamReader(file, validate_crcs=True, record_size_limit=limits.BAG_RECORD_BYTES).records:
+        for record in StreamReader(
+            file, validate_crcs=True, record_size_limit=limits.BAG_RECORD_BYTES
+        ).records:
             if isinstance(record, Message):
-                yield names[record.channel_id], record.log_time, record.data
+                yield BagMessage(names[record.channel_id], record.log_time, record.data)
             elif isinstance(record, Schema):
                 schemas[record.id] = record
             elif isinstance(record, Channel):
@@ -154,15 +207,20 @@ def _mcap_scan(path: Path, topics: dict[str, Topic]) -> Iterator[BagMessage]:
 
 
 def _mcap_messages(path: Path, wanted: Callable[[str], bool]) -> Iterator[BagMessage]:
-    return (message for message in _mcap_scan(path, {}) if wanted(message[0]))
+    return (message for message in _mcap_scan(path, {}) if wanted(message.topic))
 
 
 def _database(path: Path) -> "closing[apsw.Connection]":
-    # Immutable: no journal or lock file appears beside the bag. A write-ahead log left by a crash must be read, though.
+    # Immutable: no journal or lock file appears beside the bag. A write-ahead log left by a crash
+    # must be read, though.
     mode = "mode=ro" if path.with_name(path.name + "-wal").exists() else "immutable=1"
-    database = apsw.Connection(f"{path.resolve().as_uri()}?{mode}", apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
+    database = apsw.Connection(
+        f"{path.resolve().as_uri()}?{mode}", apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+    )
     database.config(apsw.SQLITE_DBCONFIG_ENABLE_VIEW, 0)
-    database.config(apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1)  # makes SQLite open a file that is shorter than it says
+    database.config(
+        apsw.SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1
+    )  # makes SQLite open a file that is shorter than it says
     return closing(database)
 
 
@@ -174,18 +232,21 @@ def _sqlite_contents(path: Path) -> Contents:
             definitions = {}
             if database.table_exists(None, "message_definitions"):
                 query = (
-                    "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg'"
+                    "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE"
+                    " encoding = 'ros2msg'"
                 )
                 definitions = dict(database.execute(query))
             for name, typename in database.execute("SELECT name, type FROM topics"):
                 topics[str(name)] = Topic(str(typename), str(definitions.get(typename, "")))
             try:
                 first_ns, last_ns = (
-                    database.execute(f"SELECT {end}(timestamp) FROM messages").get for end in ("min", "max")
+                    database.execute(f"SELECT {end}(timestamp) FROM messages").get
+                    for end in ("min", "max")
                 )
             except apsw.CorruptError:
                 for (time_ns,) in database.execute("SELECT timestamp FROM messages NOT INDEXED"):
-                    first_ns, last_ns = first_ns or time_ns, time_ns
+                    first_ns = first_ns or time_ns
+                    last_ns = time_ns
                 raise
     except (apsw.Error, UnicodeError):
         return Contents(topics, first_ns, last_ns, damaged=True)
@@ -194,8 +255,15 @@ def _sqlite_contents(path: Path) -> Contents:
 
 def _sqlite_messages(path: Path, wanted: Callable[[str], bool]) -> Iterator[BagMessage]:
     with _database(path) as database:
-        names = {int(number): name for number, name in database.execute("SELECT id, name FROM topics") if wanted(name)}
+        names = {
+            int(number): name
+            for number, name in database.execute("SELECT id, name FROM topics")
+            if wanted(name)
+        }
         numbers = ",".join(map(str, names))
-        query = f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({numbers}) ORDER BY id"
+        query = (
+            f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({numbers}) ORDER"
+            " BY id"
+        )
         for number, time_ns, data in database.execute(query):
-            yield names[number], int(time_ns), memoryview(data).tobytes()
+            yield BagMessage(names[number], int(time_ns), memoryview(data).tobytes())

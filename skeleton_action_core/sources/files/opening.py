@@ -1,40 +1,81 @@
 """Any recording, by what its path holds."""
 
-from functools import partial
+import logging
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from ...errors import InputError
+from ...skeleton.frame import Frame
 from ..options import InputOptions
 from ..recording import Recording
+from .arrays import read_arrays
 from .bag import Bag
 from .bag_storage import bag_files
+from .frame_folders import is_openpose, is_ultralytics, read_openpose, read_ultralytics
+from .interpretation import Interpreted, interpret
 from .ntu import read_ntu
-from .pose_json import OPENPOSE_FILE, read_json, read_openpose
+from .pose_json import read_json
+from .poses import Poses
 from .skeleton_csv import read_csv
 
-READERS = {".csv": ("CSV", read_csv), ".json": ("JSON", read_json), ".skeleton": ("NTU RGB+D", read_ntu)}
+log = logging.getLogger(__name__)
+
+
+class Form(NamedTuple):
+    name: str
+    read: Callable[[Path, InputOptions], Poses]
+
+
+FORMS = {
+    ".csv": Form("CSV", read_csv),
+    ".tsv": Form("CSV", read_csv),
+    ".json": Form("JSON", read_json),
+    ".npy": Form("numpy", read_arrays),
+    ".npz": Form("numpy", read_arrays),
+    ".skeleton": Form("NTU RGB+D", read_ntu),
+}
+RECORDING_SUFFIXES = (".mcap", ".db3", *FORMS)
+LABELS_SUFFIX = ".labels.csv"
+SUBJECTS = "subjects.csv"
+_VIDEO = (
+    "is a video or a picture, and this package starts from skeletons: run a pose tracker on it "
+    "first, such as `yolo pose track source=VIDEO save_txt=True`, and give its output"
+)
+# What to say about files that people try, and that are not read.
+NOT_READ = {
+    ".bag": "is a ROS 1 bag; make a ROS 2 bag of it with: rosbags-convert --src IN.bag --dst OUT",
+    **dict.fromkeys([".mp4", ".avi", ".mov", ".mkv", ".webm", ".mpg", ".jpg", ".png"], _VIDEO),
+    **dict.fromkeys([".svo", ".svo2"], "is a ZED's video; export its bodies as JSON with the SDK"),
+    **dict.fromkeys([".xlsx", ".xls", ".ods"], "is a spreadsheet; save it as 'CSV UTF-8'"),
+    **dict.fromkeys(
+        [".pkl", ".pickle", ".pt"],
+        "is a pickle, which is never loaded as it can run code; save the joints with numpy.save",
+    ),
+    ".txt": "is text: give the whole folder if it is one frame from Ultralytics, "
+    "or name it .csv if it is a table with a header",
+}
 
 
 def is_bag(path: Path) -> bool:
-    """A folder of several recordings may hold bare bag files too, but then their names differ in more than a number."""
+    """A folder of recordings may hold bare bag files too, but their names differ more."""
     names = [file.name.partition(".")[0] for file in bag_files(path)]
     if not path.is_dir() or not names or (path / "metadata.yaml").exists():
         return bool(names)
     alike = len({name.rstrip("0123456789") for name in names}) == 1
-    return alike and (names[0].endswith("_0") or len(names) == 1) and not any(path.glob("*.csv"))
+    if not alike or not (names[0].endswith("_0") or len(names) == 1):
+        return False
+    return not any(file.suffix in FORMS or file.is_dir() for file in path.iterdir())
 
 
 def is_recording(path: Path) -> bool:
-    return is_bag(path) or _is_other_recording(path)
+    return is_bag(path) or _form_of(path) is not None
 
 
-def _is_other_recording(path: Path) -> bool:
-    if path.is_dir():
-        return any(OPENPOSE_FILE.fullmatch(file.name) for file in path.iterdir())
-    return path.suffix.lower() in READERS
-
-
-def open_recording(path: Path, options: InputOptions | None = None) -> Recording:
+def open_recording(path: str | Path, options: InputOptions | None = None) -> Recording:
+    """A bag, a file of joints, or a folder with a file for each frame."""
+    path = Path(path)
     options = options or InputOptions()
     options.check()
     if not path.exists():
@@ -43,9 +84,74 @@ def open_recording(path: Path, options: InputOptions | None = None) -> Recording
         path = path.parent
     if is_bag(path):
         return Bag(path).recording(options)
-    if not _is_other_recording(path):
-        raise InputError(
-            f"{path} is not a recording: give a bag, a .csv, .json or .skeleton file, or a folder of OpenPose JSON"
+    form = _form_of(path)
+    if not form:
+        reason = NOT_READ.get(
+            path.suffix.lower(),
+            f"is not a recording: give a bag, a file that ends in {', '.join(FORMS)}, "
+            "or a folder of OpenPose's or Ultralytics's frames",
         )
-    kind, read = ("OpenPose JSON", read_openpose) if path.is_dir() else READERS[path.suffix.lower()]
-    return Recording(path, kind, partial(read, path, options))
+        raise InputError(f"{path} {reason}")
+    if options.target_frame:
+        raise InputError(f"{path} holds no TF, so --target-frame cannot be used with it")
+    return Recording(path, form.name, partial(file_frames, form.read, path, options))
+
+
+def file_frames(
+    read: Callable[[Path, InputOptions], Poses], path: Path, options: InputOptions
+) -> Iterator[Frame]:
+    status = path.stat()
+    version = status.st_ino, status.st_size, status.st_ctime_ns
+    return _interpreted(read, path, options, version).frames()
+
+
+@lru_cache(maxsize=1)
+def _interpreted(
+    read: Callable[[Path, InputOptions], Poses], path: Path, options: InputOptions, version: object
+) -> Interpreted:
+    """Most commands go through a recording more than once, but it is parsed once."""
+    return interpret(read(path, options), options)
+
+
+def _form_of(path: Path) -> Form | None:
+    if not path.is_dir():
+        return FORMS.get(path.suffix.lower())
+    if is_openpose(path):
+        return Form("OpenPose JSON", read_openpose)
+    return Form("Ultralytics text", read_ultralytics) if is_ultralytics(path) else None
+
+
+def entries(folder: Path) -> list[Path]:
+    """Without labels, and without what operating systems and spreadsheets leave behind."""
+    return [
+        path
+        for path in sorted(folder.iterdir())
+        if not path.name.startswith((".", "~$", "__MACOSX"))
+        and not path.name.lower().endswith(LABELS_SUFFIX)
+        and path.name.lower() != SUBJECTS
+    ]
+
+
+def recordings_in(folder: Path) -> list[Path]:
+    """At any depth. Whatever is passed over is named."""
+    found: dict[str, Path] = {}
+    deeper = []
+    others = []
+    for path in entries(folder):
+        if is_recording(path):
+            first = found.setdefault(recording_name(path), path)
+            if first != path:
+                log.warning("%s is left out, as it is taken for a copy of %s", path, first.name)
+        elif path.is_dir() and not folder.resolve().is_relative_to(path.resolve()):
+            deeper += recordings_in(path)
+        else:
+            others.append(path.name)
+    if others:
+        more = f" and {len(others) - 3} more" if len(others) > 3 else ""
+        log.info("%s: no recordings, and left out: %s%s", folder, ", ".join(others[:3]), more)
+    return [*found.values(), *deeper]
+
+
+def recording_name(path: Path) -> str:
+    """Without the suffix of its form."""
+    return path.stem if path.suffix.lower() in RECORDING_SUFFIXES else path.name

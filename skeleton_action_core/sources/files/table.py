@@ -3,11 +3,16 @@
 import csv
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime, timezone
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from ... import limits
 from ...errors import InputError
@@ -15,7 +20,18 @@ from ...skeleton.layout import plain_name
 
 TITLE_LINES = 20
 BLANKS = frozenset(["", "na", "n/a", "#n/a", "null", "none", "-"])
+CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]\d(?:[.,]\d*)?)")
 FORMULA = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+class NoHeader(InputError):
+    def __init__(self, path: Path, expected: str, lines: list[str]) -> None:
+        super().__init__(f"{path} has no header line with {expected}")
+        self.path = path
+        self.lines = lines  # the first ones
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return InputError, (str(self),)
 
 
 class Table:
@@ -24,38 +40,53 @@ class Table:
     def __init__(self, path: Path, is_header: Callable[[list[str]], bool], expected: str) -> None:
         self.path = path
         self._lines = self._read_lines()
-        for self._skipped, line in enumerate(islice(self._lines, TITLE_LINES)):  # noqa: B020
+        above: list[str] = []
+        for line in islice(self._lines, TITLE_LINES):
             self.delimiter = max(",;\t|", key=line.count)
             self.columns = [plain_name(cell) for cell in next(self._reader([line]), [])]
             if is_header(self.columns):
                 break
+            above.append(line)
         else:
-            raise InputError(f"{path} has no header line with {expected}")
+            raise NoHeader(path, expected, above)
         while not self.columns[-1]:
             self.columns.pop()
-        if repeated := [name for name in self.columns if name and self.columns.count(name) > 1]:
-            raise InputError(f"{path} has the column {repeated[0]} twice")
-        self.line = self._skipped + 1
+        for name, count in Counter(filter(None, self.columns)).most_common(1):
+            if count > 1:
+                raise InputError(f"{path} has the column {name} twice")
+        self.line = self._header_line = len(above) + 1
 
     @property
     def place(self) -> str:
         return f"{self.path}, line {self.line}"
 
-    def __iter__(self) -> Iterator[list[str]]:
-        """Rows that are not empty, padded to the header's length."""
-        reader, width = self._reader(self._lines), len(self.columns)
+    def numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each line's number and cells. Empty rows are left out, and short ones padded."""
+        reader = self._reader(self._lines)
+        width = len(self.columns)
+        first_name = self.columns[0]
         try:
             for cells in reader:
-                self.line = self._skipped + 1 + reader.line_num
-                if any(map(str.strip, cells[width:])):
-                    raise InputError(f"{self.place}: {len(cells)} cells under {width} columns; is a comma unquoted?")
-                if any(map(str.strip, cells)) and not self._is_header(cells):
-                    yield cells + [""] * (width - len(cells))
+                self.line = self._header_line + reader.line_num
+                if len(cells) != width:
+                    cells = self._fitted(cells)
+                plainly_data = cells[0][:1].isdigit() and not first_name[:1].isdigit()
+                if plainly_data or (any(map(str.strip, cells)) and not self._is_header(cells)):
+                    yield self.line, cells
         except csv.Error as error:
             raise InputError(f"{self.place}: {error}") from error
 
+    def _fitted(self, cells: list[str]) -> list[str]:
+        width = len(self.columns)
+        if any(map(str.strip, cells[width:])):
+            raise InputError(
+                f"{self.place}: {len(cells)} cells under {width} columns; is a comma unquoted?"
+            )
+        return cells + [""] * (width - len(cells))
+
     def records(self) -> Iterator[dict[str, str]]:
-        return ({name: from_cell(cell) for name, cell in zip(self.columns, cells)} for cells in self)
+        for _, cells in self.numbered_rows():
+            yield {name: from_cell(cell) for name, cell in zip(self.columns, cells) if name}
 
     def number(self, cell: str, column: str) -> float:
         """NaN for an empty cell."""
@@ -63,15 +94,33 @@ class Table:
         if text.lower() in BLANKS:
             return math.nan
         if self.delimiter == "," and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
-            raise InputError(f"{self.place}: {column} is '{text}', whose comma could mark decimals or thousands")
+            raise InputError(
+                f"{self.place}: {column} is '{text}', whose comma could mark decimals or thousands"
+            )
         try:
             return float(text.replace(",", "."))
         except ValueError:
-            raise InputError(f"{self.place}: {column} is '{text[:40]}', which is not a plain number") from None
+            raise InputError(
+                f"{self.place}: {column} is '{text[:40]}', which is not a plain number"
+            ) from None
 
     def seconds(self, cell: str, column: str) -> float:
-        if not abs(value := self.number(cell, column)) < 9e9:
-            raise InputError(f"{self.place}: {column} is '{cell[:40]}'; it must be a time in seconds")
+        """A number, a time such as `1:05.5`, or an ISO date and time."""
+        text = cell.strip()
+        clock = CLOCK.fullmatch(text)
+        if clock:
+            hours, minutes, seconds = (float(part.replace(",", ".")) for part in clock.groups("0"))
+            return 3600 * hours + 60 * minutes + seconds
+        if ":" in text:
+            with suppress(msgspec.ValidationError):
+                moment = msgspec.convert(text.replace(",", "."), datetime)
+                return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()
+        value = math.nan if ":" in text else self.number(cell, column)
+        if not math.isfinite(value):
+            raise InputError(
+                f"{self.place}: {column} is '{cell[:40]}'; it must be a time in seconds, "
+                "or like 1:05.5 or 2025-03-01 14:30:05.5"
+            )
         return value
 
     def _is_header(self, cells: list[str]) -> bool:
@@ -86,7 +135,9 @@ class Table:
             with self.path.open(encoding="utf-8-sig", newline="") as file:
                 for line in iter(partial(file.readline, limits.LINE_CHARACTERS), ""):
                     if len(line) == limits.LINE_CHARACTERS:
-                        raise InputError(f"{self.path} has a line of over {limits.LINE_CHARACTERS} characters")
+                        raise InputError(
+                            f"{self.path} has a line of over {limits.LINE_CHARACTERS} characters"
+                        )
                     yield line
         except UnicodeDecodeError as error:
             raise InputError(f"{self.path} is not UTF-8 text; save it as 'CSV UTF-8'") from error
@@ -102,9 +153,3 @@ def to_cell(text: str) -> str:
 def from_cell(cell: str) -> str:
     text = cell.strip()
     return text[1:] if text.startswith("'") and text[1:].startswith(FORMULA) else text
-
-
-def person_id(text: str) -> str:
-    """Spreadsheets and pandas write the id 3 as 3.0, and trackers write -1 for no id."""
-    text = re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
-    return "" if text.lower() in BLANKS or text in ("-1", "nan", "NaN") else text

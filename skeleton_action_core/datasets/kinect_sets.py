@@ -9,23 +9,36 @@ from pathlib import Path
 
 import numpy as np
 
-from ...model.spec import IDLE
-from ...skeleton.frame import Frame
-from ...skeleton.layout import load_layout
-from ..framing import array_frames
-from ..recording import Recording, Segment
+from ..labels import IDLE, Segment
+from ..skeleton.frame import Frame
+from ..skeleton.layout import load_layout
+from ..sources.framing import array_frames
+from ..sources.recording import Recording
 from .dataset import Dataset, Example
 
 log = logging.getLogger(__name__)
 
-KARD = """horizontal_arm_wave high_arm_wave two_hand_wave catch_cap high_throw draw_x draw_tick toss_paper forward_kick
-side_kick take_umbrella bend hand_clap walk phone_call drink sit_down stand_up"""
-UTD_MHAD = """swipe_left swipe_right wave clap throw arm_cross basketball_shoot draw_x circle_clockwise
-circle_counter_clockwise triangle bowling boxing baseball_swing tennis_swing arm_curl tennis_serve push knock catch
-pick_up_and_throw jog_in_place walk_in_place sit_to_stand stand_to_sit lunge squat"""
-PRECOG = """idle right_punch left_punch right_front_kick left_front_kick right_side_kick left_side_kick back_fist
-elbow_strike"""
-UTKINECT = {"sitDown": "sit_down", "standUp": "stand_up", "pickUp": "pick_up", "waveHands": "wave", "clapHands": "clap"}
+KARD = """
+horizontal_arm_wave high_arm_wave two_hand_wave catch_cap high_throw draw_x draw_tick toss_paper
+forward_kick side_kick take_umbrella bend hand_clap walk phone_call drink sit_down stand_up
+"""
+UTD_MHAD = """
+swipe_left swipe_right wave clap throw arm_cross basketball_shoot draw_x circle_clockwise
+circle_counter_clockwise triangle bowling boxing baseball_swing tennis_swing arm_curl
+tennis_serve push knock catch pick_up_and_throw jog_in_place walk_in_place sit_to_stand
+stand_to_sit lunge squat
+"""
+PRECOG = """
+idle right_punch left_punch right_front_kick left_front_kick right_side_kick left_side_kick
+back_fist elbow_strike
+"""
+UTKINECT = {
+    "sitDown": "sit_down",
+    "standUp": "stand_up",
+    "pickUp": "pick_up",
+    "waveHands": "wave",
+    "clapHands": "clap",
+}
 SBU = "approaching departing kicking pushing shaking_hands hugging exchanging punching"
 SBU_FOLDS = {
     "fold1": "s01s02 s03s04 s05s02 s06s04",
@@ -58,18 +71,33 @@ def _at_rate(points: np.ndarray, layout: str, rate: float) -> Iterator[Frame]:
 
 def _kard_frames(path: Path) -> Iterator[Frame]:
     as_openni = [0, 1, 8, 5, 6, 7, 2, 3, 4, 12, 13, 14, 9, 10, 11]
-    return _at_rate(np.loadtxt(path).reshape(-1, 1, 15, 3)[:, :, as_openni] * [-0.001, 0.001, 0.001], "openni", 30)
+    return _at_rate(
+        np.loadtxt(path).reshape(-1, 1, 15, 3)[:, :, as_openni] * [-0.001, 0.001, 0.001],
+        "openni",
+        30,
+    )
 
 
 def _utd_frames(path: Path) -> Iterator[Frame]:
     from scipy.io import loadmat
 
-    return _at_rate(loadmat(path)["d_skel"].transpose(2, 0, 1)[:, None, [3, 2, 1, 0, *range(4, 20)]], "kinect_v1", 30)
+    return _at_rate(
+        loadmat(path)["d_skel"].transpose(2, 0, 1)[:, None, [3, 2, 1, 0, *range(4, 20)]],
+        "kinect_v1",
+        30,
+    )
 
 
-def _clips(name: str, pattern: str, classes: str, read: Callable[[Path], Iterator[Frame]], folder: Path) -> Dataset:
-    files = [(path, numbers_in(path)[0], numbers_in(path)[1]) for path in sorted(folder.rglob(pattern))]
-    examples = (_example(path, read, subject, classes.split()[action - 1]) for path, action, subject in files)
+def _clips(
+    name: str, pattern: str, classes: str, read: Callable[[Path], Iterator[Frame]], folder: Path
+) -> Dataset:
+    files = [
+        (path, numbers_in(path)[0], numbers_in(path)[1]) for path in sorted(folder.rglob(pattern))
+    ]
+    examples = (
+        _example(path, read, subject, classes.split()[action - 1])
+        for path, action, subject in files
+    )
     return Dataset(name, tuple(examples), (SUBJECTS,))
 
 
@@ -88,7 +116,9 @@ def sbu(folder: Path) -> Dataset:
         pair, action = path.parts[-4:-2]
         folds = tuple(fold for fold, pairs in SBU_FOLDS.items() if pair in pairs)
         recording = Recording(path, "public data set", partial(_sbu_frames, path))
-        examples.append(Example(recording, SBU.split()[int(action) - 1], subject=pair, tested_in=folds))
+        examples.append(
+            Example(recording, SBU.split()[int(action) - 1], subject=pair, tested_in=folds)
+        )
     return Dataset("sbu", tuple(examples), tuple(SBU_FOLDS))
 
 
@@ -107,19 +137,27 @@ def precog(folder: Path) -> Dataset:
         if not table[:, :60].any():
             log.warning("%s is zeros throughout, and is left out", path.name)
             continue
-        segments, first = [], 0
+        segments = []
+        first = 0
         for number, run in groupby(table[:, 60].astype(int)):
             after = first + len(list(run))
-            if (label := PRECOG.split()[number]) != IDLE:
-                segments.append(Segment(first / 30, after / 30, label, origin=f"{path}, line {first + 2}"))
+            label = PRECOG.split()[number]
+            if label != IDLE:
+                segments.append(
+                    Segment(first / 30, after / 30, label, origin=f"{path}, line {first + 2}")
+                )
             first = after
-        examples.append(_example(path, _precog_frames, numbers_in(path)[1], segments=tuple(segments)))
+        examples.append(
+            _example(path, _precog_frames, numbers_in(path)[1], segments=tuple(segments))
+        )
     return Dataset("precog", tuple(examples), (SUBJECTS,))
 
 
 def _utkinect_frames(path: Path) -> Iterator[Frame]:
     table = np.loadtxt(path)
-    return array_frames(table[:, 0] / 60, table[:, 1:].reshape(-1, 1, 20, 3), load_layout("kinect_v1"))
+    return array_frames(
+        table[:, 0] / 60, table[:, 1:].reshape(-1, 1, 20, 3), load_layout("kinect_v1")
+    )
 
 
 def utkinect(folder: Path) -> Dataset:

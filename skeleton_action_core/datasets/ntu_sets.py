@@ -3,22 +3,41 @@
 from functools import partial
 from pathlib import Path
 
-from ..files.ntu import read_ntu
-from ..options import InputOptions
-from ..recording import Recording
+from ..sources.files.ntu import read_ntu
+from ..sources.files.opening import file_frames
+from ..sources.options import InputOptions
+from ..sources.recording import Recording
 from .dataset import Dataset, Example
 from .kinect_sets import numbers_in
 
 TRAINING_PERFORMERS = frozenset(
     [
         *(1, 2, 4, 5, 8, 9, *range(13, 20), 25, 27, 28, 31, 34, 35, 38),
-        *(45, 46, 47, 49, 50, *range(52, 60), 70, 74, 78, *range(80, 87), 89, *range(91, 96), 97, 98, 100, 103),
+        *(
+            45,
+            46,
+            47,
+            49,
+            50,
+            *range(52, 60),
+            70,
+            74,
+            78,
+            *range(80, 87),
+            89,
+            *range(91, 96),
+            97,
+            98,
+            100,
+            103,
+        ),
     ]
 )
 
 
 def _ntu(classes: int, protocols: tuple[str, ...], folder: Path) -> Dataset:
-    examples, options = [], InputOptions()
+    examples = []
+    options = InputOptions()
     for path in sorted(folder.rglob("S???C???P???R???A???.skeleton")):
         setup, camera, performer, _, action = numbers_in(path)
         if action <= classes:
@@ -27,9 +46,13 @@ def _ntu(classes: int, protocols: tuple[str, ...], folder: Path) -> Dataset:
                 "cross-view": camera == 1,
                 "cross-setup": setup % 2 == 1,
             }
-            recording = Recording(path, "public data set", partial(read_ntu, path, options))
+            recording = Recording(
+                path, "public data set", partial(file_frames, read_ntu, path, options)
+            )
             tested_in = tuple(protocol for protocol in protocols if tests[protocol])
-            examples.append(Example(recording, f"A{action:03d}", subject=str(performer), tested_in=tested_in))
+            examples.append(
+                Example(recording, f"A{action:03d}", subject=str(performer), tested_in=tested_in)
+            )
     return Dataset(f"ntu{classes}", tuple(examples), protocols)
 
 

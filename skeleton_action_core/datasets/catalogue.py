@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from ...errors import InputError
+from ..errors import InputError
 from . import kinect_sets, ntu_sets, video_sets
 from .dataset import Dataset
 
@@ -27,4 +27,6 @@ def public_dataset(name: str, folder: Path) -> Dataset:
     try:
         return READERS[name](folder)
     except (ValueError, IndexError, KeyError) as error:
-        raise InputError(f"{folder} does not hold {name} as its authors publish it: {error}") from error
+        raise InputError(
+            f"{folder} does not hold {name} as its authors publish it: {error}"
+        ) from error
