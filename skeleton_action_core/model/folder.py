@@ -1,10 +1,14 @@
-"""Reads, checks and writes a model folder. Nothing in it is executed, and no file outside it is read."""
+"""Reads, checks and writes a model folder. Nothing in it is run, and no file outside it is read."""
 
 import hashlib
+import io
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 import msgspec
+import numpy as np
 import yaml
 
 from ..errors import InputError, ModelError
@@ -12,7 +16,12 @@ from ..storage import atomic_output, checked, read_yaml
 from .spec import FORMAT_VERSION, ModelSpec
 
 SHIPPED = Path(__file__).parent / "shipped"
-SPEC, ONNX, WEIGHTS = "model.yaml", "model.onnx", "weights.safetensors"
+SPEC = "model.yaml"
+ONNX = "model.onnx"
+WEIGHTS = "weights.safetensors"
+BANK = "bank.npz"  # embeddings of other movement, for `teach`
+REHEARSAL = "rehearsal.npz"  # a few windows of each label, for `train --from`
+TAUGHT = "taught.npz"  # what `teach` has added
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,33 @@ class Model:
         decision = msgspec.structs.replace(self.spec.decision, threshold=threshold)
         return Model(self.name, self.folder, msgspec.structs.replace(self.spec, decision=decision))
 
+    def has(self, file: str) -> bool:
+        return file in self.spec.sha256
+
     def read(self, file: str) -> bytes:
-        """`ONNX` or `WEIGHTS`, checked against its recorded hash."""
+        """One of the folder's files, checked against its recorded hash."""
         data = _inside(self.folder, file).read_bytes()
         if hashlib.sha256(data).hexdigest() != self.spec.sha256.get(file):
-            raise ModelError(f"{self.folder / file} is corrupt, or does not belong to {SPEC}; copy the model again")
+            raise ModelError(
+                f"{self.folder / file} is corrupt, or does not belong to {SPEC}; "
+                "copy the model again"
+            )
         return data
+
+    def arrays(self, file: str, *names: str) -> list[np.ndarray]:
+        """Some of the arrays in one of the `.npz` files."""
+        try:
+            with np.load(io.BytesIO(self.read(file))) as arrays:
+                return [arrays[name] for name in names]
+        except (ValueError, KeyError, BadZipFile) as error:
+            raise ModelError(f"{self.folder / file} is corrupt: {error}") from error
+
+
+def packed(**arrays: np.ndarray) -> bytes:
+    """As `Model.arrays` reads them."""
+    file = io.BytesIO()
+    np.savez_compressed(file, **arrays)  # type: ignore[arg-type]
+    return file.getvalue()
 
 
 def shipped_name(dimensions: int) -> str:
@@ -43,38 +73,47 @@ def load_model(name: str | Path) -> Model:
     folder = SHIPPED / name if name in shipped else Path(name).expanduser()
     if not folder.is_dir():
         raise ModelError(f"model '{name}' is neither a folder nor one of: {', '.join(shipped)}")
-    path, *_ = (_inside(folder, file) for file in (SPEC, ONNX, WEIGHTS))
+    for file in (SPEC, ONNX, WEIGHTS):
+        _inside(folder, file)
     try:
-        values = read_yaml(path)
-        version = values.get("format_version") if isinstance(values, dict) else None
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise ModelError(f"{path} has format {version}, newer than {FORMAT_VERSION}; upgrade skeleton_action_ros")
-        if version not in range(1, FORMAT_VERSION + 1):
-            raise ModelError(f"{path} is corrupt: it has no valid format_version")
-        spec = checked(values, ModelSpec, path)
-        _ = spec.layout
+        return Model(str(name), folder, _read_spec(folder / SPEC))
     except InputError as error:
         raise ModelError(str(error)) from error
-    return Model(str(name), folder, spec)
 
 
-def save_model(folder: Path, spec: ModelSpec, onnx: bytes, weights: bytes) -> Model:
-    files = {ONNX: onnx, WEIGHTS: weights}
-    spec = msgspec.structs.replace(spec, sha256={name: hashlib.sha256(files[name]).hexdigest() for name in files})
+def _read_spec(path: Path) -> ModelSpec:
+    values = read_yaml(path)
+    version = values.get("format_version") if isinstance(values, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise ModelError(
+            f"{path} has format {version}, newer than {FORMAT_VERSION}; upgrade skeleton_action_ros"
+        )
+    if version not in range(1, FORMAT_VERSION + 1):
+        raise ModelError(f"{path} is corrupt: it has no valid format_version")
+    spec = checked(values, ModelSpec, path)
+    _ = spec.layout  # checks the joints
+    return spec
+
+
+def save_model(folder: Path, spec: ModelSpec, files: Mapping[str, bytes]) -> Model:
+    """`files` are `ONNX`, `WEIGHTS` and any others, by name."""
+    hashes = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    spec = msgspec.structs.replace(spec, sha256=hashes)
     values = msgspec.json.decode(msgspec.json.encode(spec))
-    files[SPEC] = yaml.safe_dump(values, sort_keys=False, allow_unicode=True, encoding="utf-8")
+    text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True, encoding="utf-8")
     with atomic_output(folder) as draft:
         draft.mkdir()
-        for name, data in files.items():
+        for name, data in {**files, SPEC: text}.items():
             (draft / name).write_bytes(data)
     return load_model(folder)
 
 
 def _inside(folder: Path, file: str) -> Path:
+    """`colcon build --symlink-install` links every file, so the model is where its spec leads."""
     path = folder / file
     if not path.is_file():
         raise ModelError(f"{folder} is not a whole model: {file} is missing")
-    # `colcon build --symlink-install` may link the shipped files.
-    if path.resolve().parent != folder.resolve() and folder.parent != SHIPPED:
+    target = path.resolve()
+    if target.name != file or target.parent != (folder / SPEC).resolve().parent:
         raise ModelError(f"{path} links to a file outside the model's folder; copy the file in")
     return path

@@ -32,7 +32,9 @@ class BaseAttention(nn.Module):
 
 
 class Hourglass(nn.Module):
-    """Halves the map `depth` times and doubles it back, with a link across every level but the lowest."""
+    """Halves the map `depth` times and doubles it back, with a link across every level but the
+    lowest.
+    """
 
     def __init__(self, channels: int, expansion: int, depth: int) -> None:
         super().__init__()
@@ -55,7 +57,9 @@ class GlanBlock(nn.Module):
 
     def __init__(self, channels: int, expansion: int, depth: int, kind: str) -> None:
         super().__init__()
-        self.first, self.last, *trunk = (Bottleneck(channels, channels, expansion) for _ in range(4))
+        self.first, self.last, *trunk = (
+            Bottleneck(channels, channels, expansion) for _ in range(4)
+        )
         self.trunk = nn.Sequential(*trunk)
         self.hourglass = Hourglass(channels, expansion, depth)
         self.mask = Mask(kind)

@@ -1,9 +1,11 @@
-"""From joints to a skeleton image: the part of every network that has no learnt weights and stays FP32.
+"""From joints to a skeleton image: the part of every network that has no learnt weights and stays
+FP32.
 
-TSSI is from Yang, Li, Yang and Luo, "Action Recognition with Spatio-Temporal Visual Attention on Skeleton Image
-Sequences". Edge motion is our reading of Wang, Yu, Xia, Li and Zuo, "Skeleton edge motion networks for human action
-recognition". Normalisation is ours. Tensors are (batch, bodies, channels, steps, joints) unless a docstring says
-otherwise: with joints last, differences between them are matrix products, which every runtime does quickly.
+TSSI is from Yang, Li, Yang and Luo, "Action Recognition with Spatio-Temporal Visual Attention on
+Skeleton Image Sequences". Edge motion is our reading of Wang, Yu, Xia, Li and Zuo, "Skeleton edge
+motion networks for human action recognition". Normalisation is ours. Tensors are (batch, bodies,
+channels, steps, joints) unless a docstring says otherwise: with joints last, differences between
+them are matrix products, which every runtime does quickly.
 """
 
 from typing import get_args
@@ -15,6 +17,8 @@ from ..model.spec import MotionPart, NetworkSettings
 from ..skeleton.layout import Layout
 
 TINY = 1e-12
+STAND_IN_WEIGHT = 1e-5  # of every joint in the root's place, so that they stand in if it is missing
+MAX_SPREADS = 8  # values that are further from their mean are cut off
 
 
 def _places(indices: list[int], joints: int) -> Tensor:
@@ -32,16 +36,24 @@ def _length(vectors: Tensor) -> Tensor:
 
 
 class Edges(nn.Module):
-    """The vector from each joint's parent to it, and whether both ends are seen. The root's is zero."""
+    """The vector from each joint's parent to it, and whether both ends are seen.
+
+    The root's is zero.
+    """
 
     parent: Tensor
     difference: Tensor
 
     def __init__(self, layout: Layout) -> None:
         super().__init__()
-        parents, has_parent = list(layout.parents), torch.tensor(layout.parents) >= 0
-        self.register_buffer("parent", _places(parents, len(parents)) * has_parent, persistent=False)
-        self.register_buffer("difference", torch.diag(has_parent.float()) - self.parent, persistent=False)
+        parents = list(layout.parents)
+        has_parent = torch.tensor(layout.parents) >= 0
+        self.register_buffer(
+            "parent", _places(parents, len(parents)) * has_parent, persistent=False
+        )
+        self.register_buffer(
+            "difference", torch.diag(has_parent.float()) - self.parent, persistent=False
+        )
 
     def forward(self, points: Tensor, seen: Tensor) -> tuple[Tensor, Tensor]:
         whole = seen @ self.parent * seen
@@ -51,8 +63,9 @@ class Edges(nn.Module):
 class Normalise(nn.Module):
     """Removes the unit, the person's size and place and, in 3D, the way that they face.
 
-    Each joint is taken from the root of its own step. The root's own column would then be zero, so it carries the
-    path instead: the root, taken from the first body's mean root. Only that column sees a driving camera.
+    Each joint is measured from the root joint of the same step, which hides where the person goes.
+    The root itself would then always be zero, so it is measured from its mean place in the window
+    instead. A moving camera therefore disturbs only that one joint, and is easy to ignore.
     """
 
     typical: Tensor
@@ -65,7 +78,8 @@ class Normalise(nn.Module):
     def __init__(self, layout: Layout, dimensions: int) -> None:
         super().__init__()
         joints = layout.joints
-        across = torch.zeros(len(joints), len(joints))  # takes a joint's twin: + for a left joint, - for a right one
+        # Takes a joint's twin: + for a left joint, - for a right one.
+        across = torch.zeros(len(joints), len(joints))
         for left, right in (("left_shoulder", "right_shoulder"), ("left_hip", "right_hip")):
             if left in joints and right in joints:
                 across[joints.index(right), joints.index(left)] = 1
@@ -74,18 +88,25 @@ class Normalise(nn.Module):
         is_root = torch.eye(len(joints))[layout.root]
         # Measured on the training data: each edge's length against the mean edge.
         self.register_buffer("typical", torch.ones(len(joints)))
-        for name, value in {
+        # A turn about y is `cosine * along + sine * aside + vertical`, and the body's left
+        # direction (x, y, z) holds that cosine in x and that sine in z.
+        along = torch.diag(torch.tensor([1.0, 0.0, 1.0]))
+        aside = torch.tensor([[0.0, 0.0, 1.0], [0.0, 0.0, 0.0], [-1.0, 0.0, 0.0]])
+        vertical = torch.diag(torch.tensor([0.0, 1.0, 0.0]))
+        constants = {
             "is_root": is_root,
-            "anchor": (is_root + 1e-5)[:, None],  # the other joints stand in for a missing root
+            "anchor": (is_root + STAND_IN_WEIGHT)[:, None],
             "across": across - across.T,
-            "turn": torch.tensor([[1.0, 0, 0, 0, 0, 0, 0, 0, 1], [0] * 9, [0, 0, 1, 0, 0, 0, -1, 0, 0]]),
-            "vertical": torch.tensor([0.0, 0, 0, 0, 1, 0, 0, 0, 0]),
-        }.items():
+            "turn": torch.stack([along, torch.zeros(3, 3), aside]).flatten(1),
+            "vertical": vertical.flatten(),
+        }
+        for name, value in constants.items():
             self.register_buffer(name, value, persistent=False)
 
     def forward(self, points: Tensor, seen: Tensor, lengths: Tensor, whole: Tensor) -> Tensor:
         """`points` are zero where not `seen`; `lengths` and `whole` describe the edges."""
-        sums, counts = points @ self.anchor, _positive(seen @ self.anchor)
+        sums = points @ self.anchor
+        counts = _positive(seen @ self.anchor)
         origin = _first(sums).sum(3, keepdim=True) / _first(counts).sum(3, keepdim=True)
         reference = torch.cat([sums / counts, origin.expand(-1, *sums.shape[1:])], 4)
         centred = (points - reference @ torch.stack([1 - self.is_root, self.is_root])) * seen
@@ -95,13 +116,18 @@ class Normalise(nn.Module):
             return centred * shrink
         rotation = self._rotation(_first(points), _first(seen)) * shrink
         _, bodies, _, steps, joints = centred.shape
-        return (rotation @ centred.reshape(-1, bodies, 1, 3, steps * joints)).reshape(-1, bodies, 3, steps, joints)
+        return (rotation @ centred.reshape(-1, bodies, 1, 3, steps * joints)).reshape(
+            -1, bodies, 3, steps, joints
+        )
 
     def _rotation(self, points: Tensor, seen: Tensor) -> Tensor:
         """(batch, 1, 1, 3, 3): about y, so that the body's left lies along x on average."""
         left = (seen @ self.across * points).sum((3, 4))
         turn = left @ self.turn
-        turn = turn / _positive(((turn * turn) @ torch.full((9, 1), 0.5, device=turn.device)).sqrt())
+        # The cosine and the sine each stand twice among the nine numbers.
+        halves = torch.full((9, 1), 0.5, device=turn.device)
+        length = ((turn * turn) @ halves).sqrt()
+        turn = turn / _positive(length)
         return (turn + self.vertical).reshape(-1, 1, 1, 3, 3)
 
 
@@ -110,10 +136,11 @@ def _first(bodies: Tensor) -> Tensor:
 
 
 class EdgeMotion(nn.Module):
-    """Between consecutive steps: each edge's turn in radians, and the distance and vector that its joint moves.
+    """Between consecutive steps: each edge's turn in radians, and the distance and vector that its
+    joint moves.
 
-    An edge's other joint is the neighbouring TSSI column. All are zero in the first step, for an edge of no
-    length, and beside a missing joint.
+    An edge's other joint is the neighbouring TSSI column. All are zero in the first step, for an
+    edge of no length, and beside a missing joint.
     """
 
     before: Tensor
@@ -134,7 +161,8 @@ class EdgeMotion(nn.Module):
 
     def _angle(self, edges: Tensor, lengths: Tensor) -> Tensor:
         """From the chord, as acos of a dot product is imprecise for small angles."""
-        directions, solid = edges / _positive(lengths), lengths.sign()
+        directions = edges / _positive(lengths)
+        solid = lengths.sign()
         chord = _length(directions - self._earlier(directions)) * solid * self._earlier(solid)
         return 2 * (chord * 0.499999).asin()
 
@@ -143,7 +171,9 @@ class EdgeMotion(nn.Module):
 
 
 class SkeletonImage(nn.Module):
-    """joints (batch, bodies, steps, joints, 2 or 3) and weights -> image (batch, channels, steps, columns)."""
+    """joints (batch, bodies, steps, joints, 2 or 3) and weights -> image (batch, channels, steps,
+    columns).
+    """
 
     columns: Tensor
     gain: Tensor
@@ -156,7 +186,10 @@ class SkeletonImage(nn.Module):
         self.normalise = Normalise(layout, dimensions)
         self.motion = EdgeMotion(settings.steps, settings.motion) if settings.edge_motion else None
         self.order = layout.tour() if settings.image == "tssi" else list(range(len(layout.joints)))
-        moving = sum(dimensions if part == "vector" else 1 for part in settings.motion) * settings.edge_motion
+        moving = (
+            sum(dimensions if part == "vector" else 1 for part in settings.motion)
+            * settings.edge_motion
+        )
         self.channels = settings.bodies * (dimensions + 1 + moving)
         self.register_buffer("columns", _places(self.order, len(layout.joints)), persistent=False)
         self.register_buffer("gain", torch.ones(self.channels, 1, len(layout.joints)))
@@ -166,10 +199,15 @@ class SkeletonImage(nn.Module):
         values = self._channels(joints, weights)
         if self.settings.preset == "paper":
             low = values.amin((2, 3), keepdim=True)
-            return (values - low) / (values.amax((2, 3), keepdim=True) - low + 1e-3) * 255 @ self.columns
+            return (
+                (values - low)
+                / (values.amax((2, 3), keepdim=True) - low + 1e-3)
+                * 255
+                @ self.columns
+            )
         # Written out over the steps, as ONNX Runtime is ten times slower at repeating short rows.
         gain, offset = (part.expand(values.shape[1:]) for part in (self.gain, self.offset))
-        return (values * gain + offset).clamp(-8, 8) @ self.columns
+        return (values * gain + offset).clamp(-MAX_SPREADS, MAX_SPREADS) @ self.columns
 
     def _points(self, joints: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
         seen = weights.unsqueeze(2).sign()
@@ -187,10 +225,14 @@ class SkeletonImage(nn.Module):
 
     @torch.no_grad()
     def measure(self, joints: Tensor, weights: Tensor) -> None:
-        """Learns typical edge lengths, and each joint's own standardisation, from a sample of training windows."""
+        """Learns typical edge lengths, and each joint's own standardisation, from a sample of
+        training windows.
+        """
         edges, whole = self.edges(*self._points(joints, weights))
         lengths = _length(edges)
-        relative = lengths / (lengths.sum((3, 4), keepdim=True) / (whole.sum((3, 4), keepdim=True) + TINY) + TINY)
+        relative = lengths / (
+            lengths.sum((3, 4), keepdim=True) / (whole.sum((3, 4), keepdim=True) + TINY) + TINY
+        )
         self.normalise.typical.copy_(relative.sum((0, 1, 2, 3)) / (whole.sum((0, 1, 2, 3)) + TINY))
         values = self._channels(joints, weights)
         spread = values.std((0, 2))

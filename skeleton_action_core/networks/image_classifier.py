@@ -1,4 +1,6 @@
-"""The five networks of Yang, Li, Yang and Luo: a ResNet, with or without attention blocks, pooled or read by SSAN."""
+"""The five networks of Yang, Li, Yang and Luo: a ResNet, with or without attention blocks, pooled
+or read by SSAN.
+"""
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +14,7 @@ IMAGENET = "timm/resnet50.a1_in1k"
 
 
 def _stretch(size: int, count: int, start: float = 0.0, end: float = 1.0) -> Tensor:
-    """A (count, size) matrix that resizes the part of an axis between two shares of it, linearly."""
+    """A (count, size) matrix that linearly resizes an axis, between two shares of it."""
     places = torch.linspace(start * (size - 1), end * (size - 1), count)
     return (1 - (places[:, None] - torch.arange(size)).abs()).relu()
 
@@ -21,35 +23,54 @@ class ImageClassifier(nn.Module):
     rows: Tensor
     columns: Tensor
 
-    def __init__(self, channels: int, columns: int, settings: NetworkSettings, classes: int) -> None:
+    def __init__(
+        self, channels: int, columns: int, settings: NetworkSettings, classes: int
+    ) -> None:
         super().__init__()
         self.paper = settings.preset == "paper"
         sequential = settings.name.endswith("ssan")
         self.size = (224, 224) if self.paper else (16 if sequential else 32, 32)
-        spans = subsequences(settings.subsequences, settings.overlap) if sequential else [(0.0, 1.0)]
+        spans = (
+            subsequences(settings.subsequences, settings.overlap) if sequential else [(0.0, 1.0)]
+        )
         rows = torch.cat([_stretch(settings.steps, self.size[0], *span) for span in spans])
         self.register_buffer("rows", rows, persistent=False)
-        self.register_buffer("columns", _stretch(columns, self.size[1]).T.contiguous(), persistent=False)
+        self.register_buffer(
+            "columns", _stretch(columns, self.size[1]).T.contiguous(), persistent=False
+        )
         self.parts = len(spans)
         self.cnn = _cnn(channels, settings)
         self.places = (self.size[0] // self.cnn.shrink) * (self.size[1] // self.cnn.shrink)
         state = 512 if self.paper else 128
         self.sequence = None
         if sequential:
-            self.sequence = SequenceAttention(state, self.cnn.outputs, self.places, settings.ssan_attention)
-        self.head = nn.Sequential(nn.Dropout(0.2), nn.Linear(state if sequential else self.cnn.outputs, classes))
+            self.sequence = SequenceAttention(
+                state, self.cnn.outputs, self.places, settings.ssan_attention
+            )
+        self.head = nn.Sequential(
+            nn.Dropout(0.2), nn.Linear(state if sequential else self.cnn.outputs, classes)
+        )
 
     def forward(self, image: Tensor) -> Tensor:
         if self.paper:
             image = (image - 114.0) / 58.0  # ImageNet's mean and spread
         channels = image.shape[1]
-        parts = (self.rows @ image @ self.columns).reshape(-1, channels, self.parts, *self.size).transpose(1, 2)
-        maps = self.cnn(parts.reshape(-1, channels, *self.size).contiguous(memory_format=torch.channels_last))
+        parts = (
+            (self.rows @ image @ self.columns)
+            .reshape(-1, channels, self.parts, *self.size)
+            .transpose(1, 2)
+        )
+        maps = self.cnn(
+            parts.reshape(-1, channels, *self.size).contiguous(memory_format=torch.channels_last)
+        )
         maps = maps.reshape(-1, self.parts, self.cnn.outputs, self.places)
         return self.head(self.sequence(maps) if self.sequence else maps.mean((1, 3)))
 
     def load_imagenet(self) -> None:
-        """Starts every unit that ResNet-50 also has from its ImageNet weights. Further channels start at zero."""
+        """Starts every unit that ResNet-50 also has from its ImageNet weights.
+
+        Further channels start at zero.
+        """
         from huggingface_hub import hf_hub_download
         from safetensors.torch import load_file
 
@@ -64,7 +85,9 @@ def _cnn(channels: int, settings: NetworkSettings) -> ResNet:
     if settings.preset == "paper":
         shape = Shape(64, 4, (1, 1, 1, 3) if glan else (3, 4, 6, 3), large_stem=True)
     else:
-        shape = Shape(max(4, settings.width // 4), 2, (1, 1, 1, 1) if glan else (1, 2, 2, 1), large_stem=False)
+        shape = Shape(
+            max(4, settings.width // 4), 2, (1, 1, 1, 1) if glan else (1, 2, 2, 1), large_stem=False
+        )
 
     def insert(place: int, channels: int) -> nn.Module | None:
         if glan and place in (1, 2, 3):

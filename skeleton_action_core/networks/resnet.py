@@ -23,13 +23,18 @@ class Bottleneck(nn.Module):
     def __init__(self, inputs: int, outputs: int, expansion: int, stride: int = 1) -> None:
         super().__init__()
         inner = outputs // expansion
-        self.conv1, self.bn1 = nn.Conv2d(inputs, inner, 1, bias=False), nn.BatchNorm2d(inner)
-        self.conv2, self.bn2 = nn.Conv2d(inner, inner, 3, stride, 1, bias=False), nn.BatchNorm2d(inner)
-        self.conv3, self.bn3 = nn.Conv2d(inner, outputs, 1, bias=False), nn.BatchNorm2d(outputs)
+        self.conv1 = nn.Conv2d(inputs, inner, 1, bias=False)
+        self.bn1 = nn.BatchNorm2d(inner)
+        self.conv2 = nn.Conv2d(inner, inner, 3, stride, 1, bias=False)
+        self.bn2 = nn.BatchNorm2d(inner)
+        self.conv3 = nn.Conv2d(inner, outputs, 1, bias=False)
+        self.bn3 = nn.BatchNorm2d(outputs)
         nn.init.constant_(self.bn3.weight, 0.1)  # deep stacks start close to the identity
         self.downsample: nn.Module = nn.Identity()
         if inputs != outputs or stride > 1:
-            self.downsample = nn.Sequential(nn.Conv2d(inputs, outputs, 1, stride, bias=False), nn.BatchNorm2d(outputs))
+            self.downsample = nn.Sequential(
+                nn.Conv2d(inputs, outputs, 1, stride, bias=False), nn.BatchNorm2d(outputs)
+            )
 
     def forward(self, image: Tensor) -> Tensor:
         inner = self.bn2(self.conv2(self.bn1(self.conv1(image)).relu())).relu()
@@ -37,9 +42,14 @@ class Bottleneck(nn.Module):
 
 
 class ResNet(nn.Module):
-    """Image -> feature map. `insert(place, channels)` may give a block to follow the stem (0) or a stage (1 to 4)."""
+    """Image -> feature map.
 
-    def __init__(self, channels: int, shape: Shape, insert: Callable[[int, int], nn.Module | None]) -> None:
+    `insert(place, channels)` may give a block to follow the stem (0) or a stage (1 to 4).
+    """
+
+    def __init__(
+        self, channels: int, shape: Shape, insert: Callable[[int, int], nn.Module | None]
+    ) -> None:
         super().__init__()
         kernel = 7 if shape.large_stem else 3
         self.conv1 = nn.Conv2d(channels, shape.width, kernel, 2, kernel // 2, bias=False)
@@ -49,8 +59,11 @@ class ResNet(nn.Module):
         self.outputs = shape.width
         inserted = [insert(0, self.outputs)]
         for stage, (name, count) in enumerate(zip(STAGES, shape.units)):
-            inputs, self.outputs = self.outputs, shape.width * shape.expansion << stage
-            rest = [Bottleneck(self.outputs, self.outputs, shape.expansion) for _ in range(count - 1)]
+            inputs = self.outputs
+            self.outputs = shape.width * shape.expansion << stage
+            rest = [
+                Bottleneck(self.outputs, self.outputs, shape.expansion) for _ in range(count - 1)
+            ]
             first = Bottleneck(inputs, self.outputs, shape.expansion, stride=2 if stage else 1)
             self.add_module(name, nn.Sequential(first, *rest))
             inserted.append(insert(stage + 1, self.outputs))

@@ -28,7 +28,9 @@ class StateAttention(nn.Module):
 
 
 class SequenceAttention(nn.Module):
-    """Feature maps (batch, sub-sequences, channels, places) -> the last step's output (batch, state)."""
+    """Feature maps (batch, sub-sequences, channels, places) -> the last step's output (batch,
+    state).
+    """
 
     def __init__(self, state: int, channels: int, places: int, kind: str) -> None:
         super().__init__()

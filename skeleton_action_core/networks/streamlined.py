@@ -1,6 +1,7 @@
 """A trained network rearranged for export: the same function, in fewer and faster ONNX nodes.
 
-Between two frames a CPU's caches go cold, and a small node then costs more to reach than to compute.
+Between two frames a CPU's caches go cold, and a small node then costs more to reach than to
+compute.
 """
 
 from copy import deepcopy
@@ -21,24 +22,31 @@ class _FoldedRecall(nn.Module):
         super().__init__()
         linear, norm = recall.dense.children()
         assert isinstance(linear, nn.Linear) and isinstance(norm, nn.BatchNorm1d)
-        self.pairs, self.dense = recall.pairs, fuse_linear_bn_eval(linear, norm)
+        self.pairs = recall.pairs
+        self.dense = fuse_linear_bn_eval(linear, norm)
         self.dense.weight.add_(torch.eye(linear.out_features, linear.in_features))
 
     def forward(self, rows: Tensor) -> Tensor:
         _, count, channels = rows.shape
         return (
-            self.dense(rows.index_select(1, self.pairs).reshape(-1, 2 * channels)).relu().reshape(-1, count, channels)
+            self.dense(rows.index_select(1, self.pairs).reshape(-1, 2 * channels))
+            .relu()
+            .reshape(-1, count, channels)
         )
 
 
 @torch.no_grad()
 def streamlined(network: ActionNetwork) -> ActionNetwork:
     network = deepcopy(network).eval()
-    if isinstance(semn := network.classifier, SEMN):
-        semn.along_time = nn.Sequential(*(_FoldedRecall(part) for part in semn.modules() if isinstance(part, Recall)))
+    semn = network.classifier
+    if isinstance(semn, SEMN):
+        semn.along_time = nn.Sequential(
+            *(_FoldedRecall(part) for part in semn.modules() if isinstance(part, Recall))
+        )
         stem = next(module for module in semn.blocks.modules() if isinstance(module, nn.Conv2d))
         # From eight channels on, ONNX Runtime's fast convolutions need a multiple of four.
-        if stem.in_channels > 8 and (spare := -stem.in_channels % 4):
+        spare = -stem.in_channels % 4
+        if stem.in_channels > 8 and spare:
             stem.weight = nn.Parameter(F.pad(stem.weight, (0, 0, 0, 0, 0, spare)))
             semn.blocks.insert(0, nn.ZeroPad3d((0, 0, 0, 0, 0, spare)))
     return network

@@ -10,13 +10,19 @@ from ..errors import InputError
 from ..storage import atomic_output
 
 
-def save_checkpoint(path: Path, step: int, module: nn.Module, optimizers: list[torch.optim.Optimizer]) -> None:
-    tensors = {f"module/{name}": value for name, value in module.state_dict().items()} | {"step/": torch.tensor(step)}
+def save_checkpoint(
+    path: Path, step: int, module: nn.Module, optimizers: list[torch.optim.Optimizer]
+) -> None:
+    tensors = {f"module/{name}": value for name, value in module.state_dict().items()} | {
+        "step/": torch.tensor(step)
+    }
     for number, optimizer in enumerate(optimizers):
         for index, state in optimizer.state_dict()["state"].items():
             tensors |= {f"{number}.{index}/{name}": value for name, value in state.items()}
     with atomic_output(path, overwrite=True) as draft:
-        safetensors.torch.save_file({name: value.cpu().contiguous() for name, value in tensors.items()}, draft)
+        safetensors.torch.save_file(
+            {name: value.cpu().contiguous() for name, value in tensors.items()}, draft
+        )
 
 
 def load_checkpoint(path: Path, module: nn.Module, optimizers: list[torch.optim.Optimizer]) -> int:
@@ -31,6 +37,10 @@ def load_checkpoint(path: Path, module: nn.Module, optimizers: list[torch.optim.
         raise InputError(f"{path} cannot be resumed from; remove it to start afresh") from error
     step = int(groups.pop("step")[""])
     for number, optimizer in enumerate(optimizers):
-        state = {int(key.partition(".")[2]): values for key, values in groups.items() if key.startswith(f"{number}.")}
+        state = {
+            int(key.partition(".")[2]): values
+            for key, values in groups.items()
+            if key.startswith(f"{number}.")
+        }
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
     return step

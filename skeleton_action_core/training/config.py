@@ -14,7 +14,9 @@ FINE_TUNING = {"learning_rate": 0.004, "weight_decay": 0.02}
 
 
 class Augmentation(Settings, frozen=True, kw_only=True):
-    idle: Annotated[float, Meta(ge=0, le=0.9)] = 0.3  # of streams: the least share of windows that show no action
+    idle: Annotated[float, Meta(ge=0, le=0.9)] = (
+        0.3  # of streams: the least share of windows that show no action
+    )
     mirror: Annotated[float, Meta(ge=0, lt=0.5)] = 0.35  # the share of windows
     speed: Annotated[float, Meta(ge=1, le=4)] = 1.3  # up to this many times faster or slower
     crop: Annotated[float, Meta(ge=0, lt=0.4)] = 0.2  # of a clip, from each end
@@ -31,11 +33,19 @@ class Augmentation(Settings, frozen=True, kw_only=True):
 class TrainingConfig(Settings, frozen=True, kw_only=True):
     network: NetworkSettings = NetworkSettings()
     augmentation: Augmentation = Augmentation()
-    joints: Literal["body", "all"] = "body"  # the 15 that every tracker gives, or the recordings' own
-    partner: bool | None = None  # also show the network the nearest other person. null: if the clips show pairs
+    joints: Literal["body", "all"] = (
+        "body"  # the 15 that every tracker gives, or the recordings' own
+    )
+    partner: bool | None = (
+        None  # also show the network the nearest other person. null: if the clips show pairs
+    )
     window_s: Annotated[float, Meta(ge=0, le=limits.WINDOW_S)] = 0.0  # 0: from the actions' lengths
-    onset: Annotated[float, Meta(ge=0, le=0.8)] = 0.15  # this first share of an action in a stream is learnt as idle
-    overrun_s: Annotated[float, Meta(ge=0, le=2)] = 0.2  # and this much idle time after it as the action
+    onset: Annotated[float, Meta(ge=0, le=0.8)] = (
+        0.15  # this first share of an action in a stream is learnt as idle
+    )
+    overrun_s: Annotated[float, Meta(ge=0, le=2)] = (
+        0.2  # and this much idle time after it as the action
+    )
     epochs: Annotated[int, Meta(ge=0)] = 0  # 0: from the amount of data
     batch_size: Annotated[int, Meta(ge=2, le=4096)] = 64
     optimizer: Literal["muon", "adamw"] = "muon"
@@ -43,7 +53,9 @@ class TrainingConfig(Settings, frozen=True, kw_only=True):
     weight_decay: Share = 0.15
     label_smoothing: Share = 0.1
     ranking_weight: Annotated[float, Meta(ge=0)] = 0.5
-    consistency_weight: Annotated[float, Meta(ge=0)] = 1.0  # of streams: two views of a moment should agree
+    consistency_weight: Annotated[float, Meta(ge=0)] = (
+        1.0  # of streams: two views of a moment should agree
+    )
     self_paced: bool = False  # start on the windows whose mean joint score is at least 0.5
     imagenet: bool = False  # start a paper preset from ImageNet weights
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
@@ -60,11 +72,14 @@ def make_config(
     values = checked((read_yaml(path) if path else None) or {}, dict[str, Any], path)
     values |= {key: value for key, value in changes.items() if value is not None}
     settings = values.get("network") or {}
-    settings = checked({"name": settings} if isinstance(settings, str) else settings, dict[str, Any], path)
+    settings = checked(
+        {"name": settings} if isinstance(settings, str) else settings, dict[str, Any], path
+    )
     if network:
         settings["name"] = network
     if settings.get("preset") == "paper":
-        settings, values = PAPER | settings, {"batch_size": 16, "optimizer": "adamw", "learning_rate": 0.0005} | values
+        settings = PAPER | settings
+        values = {"batch_size": 16, "optimizer": "adamw", "learning_rate": 0.0005} | values
     elif settings.get("name", "semn") != "semn":
         values = {"batch_size": 32, "learning_rate": 0.01} | values
     if fine_tuning:

@@ -1,4 +1,4 @@
-"""A network as one ONNX file that ONNX Runtime and TensorRT 10.3 both take, checked against torch."""
+"""A network as one ONNX file for ONNX Runtime and TensorRT 10.3, checked against torch."""
 
 import logging
 import warnings
@@ -8,15 +8,19 @@ import onnx
 import torch
 from torch import Tensor, nn
 
+from ..backends.batches import run_in_parts
 from ..backends.comparison import disagreement
 from ..backends.onnx_runtime import OnnxGraph
 from ..backends.operators import FP32_PART, OPSET, check_operators
 from ..backends.probes import probe_windows
 from ..backends.torch_runtime import TorchBackend
 from ..errors import ModelError
+from ..model.bank import Bank
+from ..model.folder import BANK, ONNX, WEIGHTS, packed
 from ..model.spec import ModelSpec
-from ..networks.network import ActionNetwork
+from ..networks.network import ActionNetwork, dump_weights
 from ..networks.streamlined import streamlined
+from .augmentation import Batch
 
 
 class _WithImage(nn.Module):
@@ -26,9 +30,18 @@ class _WithImage(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, joints: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, joints: Tensor, weights: Tensor) -> tuple[Tensor, ...]:
         image = self.network.features(joints, weights)
-        return self.network.classifier(image), image
+        return *self.network.classify(image), image
+
+
+def model_files(network: ActionNetwork, spec: ModelSpec, sample: Batch) -> dict[str, bytes]:
+    """What a model's folder holds beside its spec. `sample` shows what the model was trained on."""
+    files = {ONNX: export_onnx(network, spec), WEIGHTS: dump_weights(network)}
+    if spec.embedding:
+        outputs = run_in_parts(OnnxGraph(files[ONNX]).run, sample.joints, sample.weights)
+        files[BANK] = packed(**Bank(outputs[:, -spec.embedding :], sample.targets).arrays())
+    return files
 
 
 def export_onnx(network: ActionNetwork, spec: ModelSpec) -> bytes:
@@ -41,7 +54,7 @@ def export_onnx(network: ActionNetwork, spec: ModelSpec) -> bytes:
             _WithImage(streamlined(network)).eval(),
             example,
             input_names=["joints", "weights"],
-            output_names=["logits", "image"],
+            output_names=[*spec.outputs, "image"],
             dynamic_shapes=({0: "batch"}, {0: "batch"}),
             opset_version=OPSET,
             verbose=False,
@@ -59,7 +72,8 @@ def export_onnx(network: ActionNetwork, spec: ModelSpec) -> bytes:
 def _name_parts(graph: onnx.GraphProto) -> None:
     needed = {graph.output.pop().name}
     for index, node in reversed(list(enumerate(graph.node))):
-        if geometry := not needed.isdisjoint(node.output):
+        geometry = not needed.isdisjoint(node.output)
+        if geometry:
             needed.update(node.input)
         node.name = f"{FP32_PART if geometry else 'classifier/'}{node.op_type}_{index}"
 
@@ -75,7 +89,10 @@ def _strip(model: onnx.ModelProto) -> None:
 
 
 def _check_agreement(network: ActionNetwork, spec: ModelSpec, graph: bytes) -> None:
-    exported, original = OnnxGraph(graph), TorchBackend(network, "cpu")
+    exported = OnnxGraph(graph)
+    original = TorchBackend(network, "cpu")
     for batch in (1, 7):
         if not disagreement(exported, original, spec, batch) <= 2e-3:
-            raise ModelError(f"the exported network disagrees with torch at batch {batch}; did training diverge?")
+            raise ModelError(
+                f"the exported network disagrees with torch at batch {batch}; did training diverge?"
+            )

@@ -1,4 +1,6 @@
-"""The training loop: repeatable for a seed, resumable, and at home on a CPU, a GPU or under torchrun."""
+"""The training loop: repeatable for a seed, resumable, and at home on a CPU, a GPU or under
+torchrun.
+"""
 
 import logging
 import math
@@ -13,14 +15,15 @@ from tqdm import tqdm
 
 from ..model.spec import ModelSpec
 from ..networks.network import ActionNetwork
-from .augmentation import Augmenter, Batch
+from .augmentation import Augmenter
 from .checkpoint import load_checkpoint, save_checkpoint
 from .config import TrainingConfig
 from .losses import Objective
 from .optimizers import make_optimizers
-from .sampling import Sampler
+from .sampling import Sampler, Windows
 
 CHECKPOINT_S = 20.0
+REHEARSED_SHARE = 0.2  # of a batch, when fine-tuning
 SELF_PACED_START = 0.5
 
 log = logging.getLogger(__name__)
@@ -38,7 +41,10 @@ def join_process_group() -> tuple[int, int]:
 
 
 def pace_threshold(progress: float) -> float:
-    """Self-paced training: the least mean joint score to train on. It falls in five steps, to 0 at half time."""
+    """Self-paced training: the least mean joint score to train on.
+
+    It falls in five steps, to 0 at half time.
+    """
     return SELF_PACED_START * max(0, 5 - math.floor(10 * progress)) / 5
 
 
@@ -48,62 +54,84 @@ def rate_factor(progress: float) -> float:
 
 
 class Learner(nn.Module):
-    """A network with its objective: batch in, loss out."""
+    """A network with its data and its objective. Calling it draws a batch, and gives the loss."""
 
-    def __init__(self, network: ActionNetwork, spec: ModelSpec, config: TrainingConfig) -> None:
+    network: ActionNetwork
+
+    def forward(self, size: int, rng: np.random.Generator, progress: float) -> torch.Tensor:
+        raise NotImplementedError
+
+    def on_device(self, values: np.ndarray) -> torch.Tensor:
+        return torch.as_tensor(values, device=self.network.features.gain.device)
+
+
+class Classifying(Learner):
+    """Learns one label for each window: the recipe of `train`."""
+
+    def __init__(
+        self,
+        network: ActionNetwork,
+        spec: ModelSpec,
+        sampler: Sampler,
+        config: TrainingConfig,
+        rehearsal: Windows | None = None,
+    ) -> None:
         super().__init__()
         self.network = network
         self.objective = Objective(spec, config)
+        self._sampler = sampler
+        self._rehearsal = rehearsal
+        self._augment = Augmenter(spec, config.augmentation)
+        self._self_paced = config.self_paced
 
-    def forward(self, batch: Batch) -> torch.Tensor:
-        device = self.objective.mirror.device
-        joints, weights, *truth = (torch.as_tensor(values, device=device) for values in vars(batch).values())
-        with torch.autocast(
-            device.type, torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()
-        ):
-            logits = self.network(joints, weights, prefixes=True)
+    def forward(self, size: int, rng: np.random.Generator, progress: float) -> torch.Tensor:
+        confidence = pace_threshold(progress) if self._self_paced else 0.0
+        windows = self._sampler.draw(size, rng, confidence, self.objective.views)
+        if self._rehearsal:
+            views = self.objective.views
+            windows = windows.with_some_of(self._rehearsal, REHEARSED_SHARE, views, rng)
+        batch = self._augment(windows, rng)
+        joints, weights, *truth = map(self.on_device, vars(batch).values())
+        half_precision = joints.is_cuda and torch.cuda.is_bf16_supported()
+        with torch.autocast(joints.device.type, torch.bfloat16, enabled=half_precision):
+            logits = self.network.prefixes(joints, weights)
         return self.objective(logits, *truth)
 
 
 def fit(
-    network: ActionNetwork,
-    spec: ModelSpec,
-    sampler: Sampler,
-    config: TrainingConfig,
-    steps: int,
-    checkpoint: Path | None,
-    title: str,
+    learner: Learner, config: TrainingConfig, steps: int, checkpoint: Path | None, title: str
 ) -> None:
-    """Trains `network` in place. Each step's randomness follows from the seed and its number, so resuming is exact."""
+    """Trains in place. Each step's randomness follows from the seed and its number."""
     rank, processes = join_process_group()
-    learner = Learner(network, spec, config).to("cuda" if torch.cuda.is_available() else "cpu").train()
-    optimizers, augment = (
-        make_optimizers(network, learner.objective.mirror, config),
-        Augmenter(spec, config.augmentation),
-    )
-    done = load_checkpoint(checkpoint, learner, optimizers) if checkpoint and checkpoint.exists() else 0
+    learner.to("cuda" if torch.cuda.is_available() else "cpu").train()
+    optimizers = make_optimizers(learner, config)
+    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
+    done = 0
+    if checkpoint and checkpoint.exists():
+        done = load_checkpoint(checkpoint, learner, optimizers)
     if done and rank == 0:
         log.info("%s: resuming after step %d of %d", title, done, steps)
     runner = nn.parallel.DistributedDataParallel(learner) if processes > 1 else learner
+    batch_size = max(2, config.batch_size // processes)
     saved = time.monotonic()
+    interval_s = 0.2 if os.isatty(2) else 15
     bar = tqdm(
-        range(done, steps), title, steps, initial=done, disable=rank > 0, mininterval=0.2 if os.isatty(2) else 15
+        range(done, steps), title, steps, initial=done, disable=rank > 0, mininterval=interval_s
     )
     for step in bar:
         rng = np.random.default_rng([config.seed, step, rank])
         torch.manual_seed(int(rng.integers(2**62)))
-        for group in (group for optimizer in optimizers for group in optimizer.param_groups):
+        for group in groups:
             group["lr"] = config.learning_rate * group["scale"] * rate_factor(step / steps)
-        confidence = pace_threshold(step / steps) if config.self_paced else 0.0
-        windows = sampler.draw(max(2, config.batch_size // processes), rng, confidence, learner.objective.views)
-        loss = runner(augment(windows, rng))
+        loss = runner(batch_size, rng, step / steps)
         learner.zero_grad()
         loss.backward()
         for optimizer in optimizers:
             optimizer.step()
         if step % 20 == 0:
             bar.set_postfix(loss=f"{loss.item():.3f}", refresh=False)
-        if checkpoint and rank == 0 and (time.monotonic() - saved > CHECKPOINT_S or step == steps - 1):
+        due = time.monotonic() - saved > CHECKPOINT_S or step == steps - 1
+        if checkpoint and rank == 0 and due:
             save_checkpoint(checkpoint, step + 1, learner, optimizers)
             saved = time.monotonic()
-    network.cpu().eval()
+    learner.cpu().eval()

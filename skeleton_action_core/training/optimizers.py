@@ -1,7 +1,8 @@
 """Muon for the hidden layers' weights, and AdamW for the rest.
 
-Muon (Jordan and others, 2024) makes each update's singular values about equal. On small data sets it reaches a
-given accuracy in far fewer steps. torch's own takes no convolutions, and works in a format that CPUs are slow at.
+Muon (Jordan and others, 2024) makes each update's singular values about equal. On small data sets
+it reaches a given accuracy in far fewer steps. torch's own takes no convolutions, and works in a
+format that CPUs are slow at.
 """
 
 from typing import Any
@@ -22,7 +23,9 @@ def orthogonalise(matrix: Tensor) -> Tensor:
     matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(4):
         gram = matrix @ matrix.T
-        matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)
+        matrix = torch.addmm(
+            matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear
+        )
     return matrix
 
 
@@ -31,7 +34,8 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
             for weight in group["params"]:
-                if not (state := self.state[weight]):
+                state = self.state[weight]
+                if not state:
                     state["momentum"] = torch.zeros_like(weight)
                 momentum = state["momentum"].lerp_(weight.grad, 1 - MOMENTUM)
                 update = orthogonalise(weight.grad.lerp(momentum, MOMENTUM).flatten(1))
@@ -41,14 +45,22 @@ class Muon(torch.optim.Optimizer):
                 )
 
 
-def make_optimizers(network: nn.Module, mirror: nn.Parameter, config: TrainingConfig) -> list[torch.optim.Optimizer]:
+def make_optimizers(learner: nn.Module, config: TrainingConfig) -> list[torch.optim.Optimizer]:
     """Each group's `scale` multiplies the learning rate."""
-    named = dict(network.named_parameters())
-    hidden = [name for name, weight in named.items() if weight.ndim > 1 and ".head." not in name]
-    matrices = {"params": [named.pop(name) for name in hidden], "weight_decay": config.weight_decay, "scale": 1}
+    hidden = []
+    plain = []
+    of_the_objective = []
+    for name, weight in learner.named_parameters():
+        if not name.startswith("network."):
+            of_the_objective.append(weight)
+        elif weight.ndim > 1 and ".head." not in name:
+            hidden.append(weight)
+        else:
+            plain.append(weight)
+    matrices = {"params": hidden, "weight_decay": config.weight_decay, "scale": 1}
     others = [
-        {"params": list(named.values()), "weight_decay": 0.01, "scale": 1},
-        {"params": [mirror], "weight_decay": 0.1, "scale": 2},
+        {"params": plain, "weight_decay": 0.01, "scale": 1},
+        {"params": of_the_objective, "weight_decay": 0.1, "scale": 2},
     ]
     if config.optimizer == "adamw":
         return [torch.optim.AdamW([matrices, *others], betas=(0.9, 0.99), fused=True)]

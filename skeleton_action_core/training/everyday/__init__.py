@@ -1,1 +1,1 @@
-"""The training data of the shipped models."""
+"""How the shipped models are made: their movement, its labels, a virtual tracker, the training."""

@@ -1,83 +1,116 @@
-"""Trains a shipped model: `python -m skeleton_action_core.training.everyday DATA OUT --dimensions 3`."""
+"""Trains a shipped model.
+
+python -m skeleton_action_core.training.everyday DATA OUT --dimensions 3
+"""
 
 from pathlib import Path
-from typing import NamedTuple
 
 import click
+import msgspec
 import numpy as np
-from msgspec.structs import replace
+import torch
 
-from ...model.spec import DecisionSettings, MotionPart, NetworkSettings
+from ...backends.torch_runtime import use_one_thread
+from ...labels import FALL, POINT, POSTURES, RAISE_HAND, WAVE
+from ...model.folder import REHEARSAL, Model, save_model
+from ...model.spec import DecisionSettings, ModelSpec, NetworkSettings
+from ...networks.semn import embedding_length
 from ...storage import refuse_existing
 from ..config import Augmentation, TrainingConfig
-from ..preparation import Prepared, prepare
-from ..tuning import HeldOut
-from ..workflow import Trainer
-from .data import HELD_OUT, source_examples, streams
+from ..export import model_files
+from ..loop import fit
+from ..rehearsal import pack_rehearsal
+from .captures import fingerprints
+from .figure import BODY
+from .learner import EverydayLearner
+from .lessons import Lessons, tracked_motions
+from .motion import LABELS, LEG_LABELS
 
-LEG_LABELS = ("kick", "sit_down", "stand_up", "walk")
-REAL_SHARE, HELD_OUT_REAL_SHARE = 0.35, 0.9
-# Held-out people on the same two sensors are easier than strangers on others, so they only choose among settings
-# that suit strangers too.
-CHOICES = {"threshold": (0.8, 0.85), "smoothing_s": (0.2, 0.25)}
-DECISION = DecisionSettings(pause_s={"walk": 2.0, "phone_call": 2.0, "wave": 1.0})
-AUGMENTATION = Augmentation(
-    idle=0.5, posture=0.06, proportions=0.06, jitter_m=0.005, tilt_degrees=10, low_rate=0, moving_camera=0.15
+SCENES = 9000
+STEPS = 12000
+BANK_WINDOWS = 8000
+# The turn of each bone is left out, as it makes a weak tracker's jitter look like movement.
+NETWORK = NetworkSettings(motion=("distance", "vector"))
+CONFIG = TrainingConfig(
+    network=NETWORK,
+    augmentation=Augmentation(
+        idle=0.55,
+        speed=1.25,
+        posture=0.06,
+        proportions=0.07,
+        jitter_m=0.004,
+        tilt_degrees=12,
+        hidden=0.05,
+        glitches=0.05,
+        low_rate=0,
+        moving_camera=0.15,
+    ),
+    batch_size=128,
+    learning_rate=0.008,
+    weight_decay=0.04,
 )
+DECISION = DecisionSettings(
+    threshold=0.8,
+    smoothing_s=0.15,
+    pause_s={"walk": 2.0, "phone_call": 2.0, WAVE: 1.0, FALL: 2.0, POINT: 0.7, RAISE_HAND: 0.7},
+    brief=("bend", "jump", "kick", "throw"),
+    overriding=(FALL,),
+)
+# Added to these labels' logits after training, by dimensions.
+BIASES: dict[int, dict[str, float]] = {2: {}, 3: {}}
 
 
-class Recipe(NamedTuple):
-    streams: int
-    epochs: int
-    motion: tuple[MotionPart, ...]
-    caution: dict[str, float]  # taken off these labels' logits
+def everyday_spec(dimensions: int) -> ModelSpec:
+    return ModelSpec(
+        labels=LABELS,
+        postures=POSTURES,
+        embedding=embedding_length(NETWORK.width),
+        joints=BODY.tree,
+        dimensions=2 if dimensions == 2 else 3,
+        window_s=3.0,
+        window_taper=0.42,
+        network=NETWORK,
+        decision=DECISION,
+        levels_camera=dimensions == 3,
+        leg_labels=LEG_LABELS,
+    )
 
 
-RECIPES = {
-    # Angles and distances make a weak tracker's jitter look like movement.
-    3: Recipe(3000, 7, ("vector",), {}),
-    # Applause only shows in the distances. Fidgeting looks like it, and is far commoner in life than in the streams.
-    2: Recipe(6000, 10, ("distance", "vector"), {"clap": 1.0}),
-}
+def learn(spec: ModelSpec, lessons: Lessons, steps: int) -> EverydayLearner:
+    use_one_thread()
+    torch.manual_seed(CONFIG.seed)
+    learner = EverydayLearner(spec, lessons, CONFIG.augmentation)
+    sample = learner.sample(1024, np.random.default_rng(CONFIG.seed))
+    learner.network.features.measure(*map(torch.from_numpy, (sample.joints, sample.weights)))
+    fit(learner, CONFIG, steps, None, "training")
+    return learner
 
 
-@click.command(help="DATA holds the folders kard and precog.")
+def save(out: Path, spec: ModelSpec, learner: EverydayLearner) -> Model:
+    biases = learner.network.get_parameter("classifier.head.bias").data
+    for label, bias in BIASES[spec.dimensions].items():
+        biases[LABELS.index(label)] += bias
+    sample = learner.sample(BANK_WINDOWS, np.random.default_rng(CONFIG.seed))
+    files = model_files(learner.network, spec, sample)
+    files[REHEARSAL] = pack_rehearsal(sample)
+    return save_model(out, spec, files)
+
+
+@click.command(help="DATA holds the unpacked sets that the model cards list.")
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--dimensions", type=click.IntRange(2, 3), default=3)
-@click.option("--streams", "count", type=click.IntRange(1), help="Of 20 s each. Default: as shipped.")
-@click.option("--epochs", type=click.IntRange(1), help="Default: as shipped.")
-def main(data: Path, out: Path, dimensions: int, count: int | None, epochs: int | None) -> None:
+@click.option("--streams", "scenes", type=click.IntRange(1), default=SCENES, help="Of about 10 s.")
+@click.option("--steps", type=click.IntRange(1), default=STEPS)
+def main(data: Path, out: Path, dimensions: int, scenes: int, steps: int) -> None:
     refuse_existing(out)
-    recipe = RECIPES[dimensions]
-    count = count or recipe.streams
-    config = TrainingConfig(
-        network=NetworkSettings(motion=recipe.motion),
-        augmentation=AUGMENTATION,
-        window_s=2.2,
-        onset=0,
-        overrun_s=0,
-        epochs=epochs or recipe.epochs,
-        learning_rate=0.01,
-        weight_decay=0.05,
-        label_smoothing=0.05,
-        consistency_weight=0.5,
+    rng = np.random.default_rng(CONFIG.seed)
+    lessons = Lessons(tracked_motions(data, scenes, dimensions, rng), rng)
+    notes = {"data": "see the model card", "streams": scenes, "steps": steps}
+    spec = msgspec.structs.replace(
+        everyday_spec(dimensions), training=notes, trained_on=fingerprints(data)
     )
-    sources = source_examples(data, held_out=False)
-    prepared = prepare(streams(sources, count, REAL_SHARE, dimensions, seed=0), config)
-    fingerprints = " ".join(example.recording.fingerprint() for example in sources)
-    spec = replace(prepared.spec, decision=DECISION, leg_labels=LEG_LABELS, upright=True, trained_on=fingerprints)
-    trainer = Trainer(Prepared(spec, prepared.corpus), config, out=out)
-    network = trainer.learn(np.ones(count, bool))
-    for label, logit in recipe.caution.items():
-        network.get_parameter("classifier.head.bias").data[spec.labels.index(label)] -= logit
-    held_out = HeldOut(spec, choices=CHOICES)
-    held_out.add(
-        network,
-        streams(source_examples(data, held_out=True), 10 + count // 25, HELD_OUT_REAL_SHARE, dimensions, 1).examples,
-    )
-    notes = {"data": "KARD and PRECOG, with synthetic movement", "streams": count, "held_out_subjects": HELD_OUT}
-    click.echo(trainer.save(network, held_out, notes).spec.training["validation"])
+    click.echo(save(out, spec, learn(spec, lessons, steps)).folder)
 
 
 if __name__ == "__main__":

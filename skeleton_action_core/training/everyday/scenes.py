@@ -1,175 +1,166 @@
-"""Joins real and synthetic pieces into the stream of one made-up person."""
+"""Draws scenes: a few seconds of one made-up person, joined from real and synthetic movement."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
-from ...model.spec import IDLE
-from ...skeleton.anatomy import opposite
-from ...skeleton.layout import load_layout
-from ...skeleton.resampling import resample
-from ...sources.recording import Segment
-from ..augmentation import turns
-from . import arm_actions as arms
-from . import arm_habits as habits
-from . import body_actions as body
-from .puppet import ANKLES, BASE, ELBOWS, HIPS, RATE, SHOULDERS, WRISTS, Piece, Puppet, ease, turned, unit
-from .real_pieces import FIGHT
-from .stances import LONGEST_S, at_rest
+from ...labels import FALL, IDLE, LYING, SITTING, STANDING
+from .arms import perform
+from .captures import Library
+from .falls import simulate_falls
+from .figure import (
+    BONES_M,
+    LEVEL,
+    PELVIS,
+    RATE,
+    TWINS,
+    ease,
+    facing_ahead,
+    frames_in,
+    heading,
+    smoothed,
+    turned,
+    with_bones,
+    yaw,
+)
+from .legs import body_move
+from .marking import allow_held_arms
+from .motion import LABELS, Motion, actions, joined, postures
+from .tables import ARM_MOVES, BODY_MOVES, ArmMove, BodyMove
 
-Action = Callable[[Puppet, Generator, float], float]
-BODY = load_layout("body")
-TWINS = [BODY.joints.index(opposite(joint)) for joint in BODY.joints]
-BONES_M = np.array([0, 0.21, *[0.175, 0.28, 0.26] * 2, 0.48, *[0.1, 0.43, 0.41] * 2])
-HURRIED = 0.35  # the share of movements that run straight into the next
+SCENE_S = 10.0
+EXCERPT_S = 7.0
+FALLS = 1500
+SPEED = 1.25  # real movement is played up to this many times faster or slower
+BONE_SPREAD = 0.06
+BLEND_S = (0.3, 0.7)
+# How often each source supplies the next part of a scene. The rest are kinds in the library.
+GESTURES = "gestures"
+BODY_MOVE = "body move"
+REAL_ACTION = "real action"
+SOURCES = {
+    GESTURES: 9.0,
+    BODY_MOVE: 4.5,
+    REAL_ACTION: 4.5,
+    FALL: 1.9,
+    "chores": 2.0,
+    "lively": 1.5,
+    "travel": 1.2,
+    "calm": 0.7,
+    "seated": 0.6,
+    "exercise": 0.5,
+    "kard": 0.5,
+}
+GESTURE_BODIES = {"calm": 6.0, "seated": 0.8, BODY_MOVE: 1.7, "walk": 1.7}
+ON_THE_SPOT = 0.6  # the share of real runs that go nowhere, and of synthetic ones with real arms
+BUSY_ARMS = 0.3  # the share of synthetic body moves during which the arms do something else
 
-# What may come next: the name of the real pieces, if there are any, the synthetic action, and how often.
-ARMS: list[tuple[str, Action, float]] = [
-    ("wave", arms.wave, 2.4),
-    ("clap", arms.clap, 2.4),
-    ("throw", arms.throw, 2.0),
-    ("drink", arms.drink, 0.6),
-    ("phone_call", arms.phone_call, 0.5),
-    ("", arms.punch, 0.6),
-    (IDLE, habits.reach, 1.6),
-    ("", habits.push, 0.6),
-    ("", habits.trace, 1.4),
-    ("", habits.rearrange, 1.8),
-    ("", habits.swing, 0.4),
-    ("", habits.talk, 1.2),
-    ("", habits.ponder, 0.9),
-    ("", habits.gesture, 1.0),
-    ("", habits.groom, 0.7),
-    ("", body.shift, 1.2),
-    ("", body.stay, 2.5),
-]
-STANDING = [
-    *ARMS,
-    ("walk", body.walk, 3.5),
-    ("", body.shuffle, 1.2),
-    ("", body.lunge, 0.8),
-    ("bend", body.bend, 2.2),
-    ("kick", body.kick, 0.7),
-    (FIGHT, arms.punch, 0.4),
-    ("sit_down", body.change_seat, 1.7),
-]
-SEATED = [
-    *((name, action, odds * (0.6 if name else 1)) for name, action, odds in ARMS),
-    ("stand_up", body.change_seat, 5),
-]
-
-
-def scene(rng: Generator, real: dict[str, list[Piece]], real_share: float, seconds: float) -> Piece:
-    bones = BONES_M * np.exp(rng.normal(0, 0.06, len(BONES_M)))
-    bones = (bones + bones[TWINS]) / 2
-    seated, hurried = rng.random() < 0.3, False
-    parts: list[np.ndarray] = []
-    segments: list[Segment] = []
-    while (start := sum(map(len, parts)) / RATE) < seconds:
-        if cut := bool(parts) and rng.random() < 0.04:  # the tracker's id jumps to somebody close by
-            seated = rng.random() < 0.5
-        piece = _next_piece(rng, real, real_share, seated, at_once=not parts)
-        if hurried:
-            piece = _without_lead_in(piece, rng)
-        if hurried := rng.random() < HURRIED:
-            piece = _without_rest(piece, rng)
-        points = _with_bones(piece.points, bones)
-        parts.append(
-            _follow(parts[-1][-1], points, 0.01 if cut else rng.uniform(0.3, 0.8)) if parts else _ahead(points)
-        )
-        length, seated = len(points) / RATE, piece.ends_seated
-        segments += [Segment(start + max(s.start, 0), start + min(s.end, length), s.label) for s in piece.segments]
-    return Piece(np.concatenate(parts), [segment for segment in segments if segment.end > segment.start])
+Move = TypeVar("Move", ArmMove, BodyMove)
 
 
-def _next_piece(rng: Generator, real: dict[str, list[Piece]], real_share: float, seated: bool, at_once: bool) -> Piece:
-    choices = SEATED if seated else STANDING
-    odds = np.array([odds for *_, odds in choices])
-    name, action, _ = choice = choices[rng.choice(len(choices), p=odds / odds.sum())]
-    puppet = at_rest(
-        rng, seated, 0.7 if action in (body.stay, body.shift, habits.ponder) else 0.55 if action is body.walk else 0.2
-    )
-    if name in real and rng.random() < (1.0 if name == FIGHT else real_share):
-        piece = _varied(real[name][rng.integers(len(real[name]))], rng, 1.0 if name == FIGHT else 1.25)
-        arms_only = name in [entry[0] for entry in ARMS]
-        if name == "walk" and rng.random() < 0.5:  # real legs, carrying something
-            return replace(piece, points=_graft(piece.points, at_rest(rng, False, 1.0).piece(LONGEST_S).points))
-        return _with_arms(puppet, piece) if arms_only and (seated or rng.random() < 0.3) else piece
-    start = rng.uniform(-0.5, 0.6) if action is body.walk and at_once else rng.uniform(0.1, 0.9)
-    end = action(puppet, rng, start)
-    if choice[1] is body.walk and rng.random() < 0.25:  # hands stay busy on the way
-        (habits.gesture if rng.random() < 0.7 else habits.groom)(puppet, rng, rng.uniform(0, end / 2))
-    return puppet.piece(max(0.5, end + max(0.0, rng.uniform(-0.5, 1.2))))
+class Scenes:
+    def __init__(self, library: Library, rng: Generator, falls: int = FALLS) -> None:
+        self._library = dict(library)
+        self._rng = rng
+        self._real_actions = [label for label in LABELS if label in library]
+        self._library[FALL] = simulate_falls([self._before_a_fall() for _ in range(falls)], rng)
 
+    def draw(self) -> Motion:
+        parts = [self._part()]
+        for _ in range(8):
+            if sum(map(len, parts)) >= frames_in(SCENE_S):
+                break
+            part = self._part()
+            if part.postures[0] == parts[-1].postures[-1] != postures(LYING):
+                parts.append(self._following(parts[-1], part))
+        scene = joined(parts)
+        bones = BONES_M * np.exp(self._rng.normal(0, BONE_SPREAD, len(BONES_M)))
+        scene.points = with_bones(scene.points, (bones + bones[TWINS]) / 2)
+        return scene
 
-def _without_lead_in(piece: Piece, rng: Generator) -> Piece:
-    if not piece.segments:
-        return piece
-    lead_s = 1.3 if piece.segments[0].label == "sit_down" else rng.uniform(0.6, 1.3)
-    frames = max(0, round((piece.segments[0].start - lead_s) * RATE))
-    segments = [replace(s, start=s.start - frames / RATE, end=s.end - frames / RATE) for s in piece.segments]
-    return replace(piece, points=piece.points[frames:], segments=segments)
+    def _part(self) -> Motion:
+        source = self._choose(SOURCES)
+        if source == GESTURES:
+            motion = self._gestures(self._gesture_body(), ARM_MOVES)
+        elif source == BODY_MOVE:
+            motion = self._body_move(self._move(BODY_MOVES.moves))
+        elif source == REAL_ACTION:
+            motion = self._excerpt(str(self._rng.choice(self._real_actions)))
+        else:
+            motion = self._excerpt(source)
+        return motion.mirrored() if self._rng.random() < 0.5 else motion
 
+    def _choose(self, odds: Mapping[str, float]) -> str:
+        weights = np.array(list(odds.values()))
+        return list(odds)[self._rng.choice(len(odds), p=weights / weights.sum())]
 
-def _without_rest(piece: Piece, rng: Generator) -> Piece:
-    if not piece.segments:
-        return piece
-    last = piece.segments[-1]
-    return replace(
-        piece, points=piece.points[: round(max(last.end - rng.uniform(0, 0.4), last.start + 0.5, 0.5) * RATE)]
-    )
+    def _move(self, moves: Mapping[str, Move]) -> Move:
+        return moves[self._choose({name: move.odds for name, move in moves.items()})]
 
+    def _excerpt(self, kind: str) -> Motion:
+        """For a label, it includes a moment of that action."""
+        motions = self._library[kind]
+        motion = motions[self._rng.integers(len(motions))]
+        frames = frames_in(EXCERPT_S)
+        first = int(self._rng.integers(max(1, len(motion) - frames)))
+        if kind in LABELS and kind != FALL:
+            moment = self._rng.choice(np.flatnonzero(motion.actions == actions(kind)))
+            first = max(0, moment - self._rng.integers(frames // 3, frames * 3 // 4))
+        if kind == FALL:
+            first = 0
+            frames = len(motion)
+        motion = motion[first : first + frames].at_speed(SPEED ** self._rng.uniform(-1, 1))
+        if kind == "run" and self._rng.random() < ON_THE_SPOT:
+            motion.points -= smoothed(motion.points[:, [PELVIS]], 0.1) * LEVEL
+        return motion
 
-def _varied(piece: Piece, rng: Generator, haste: float) -> Piece:
-    """At another speed, and perhaps with the other hand. KARD's actors are slow, hence `haste`."""
-    speed, frames = haste * 1.35 ** rng.uniform(-1, 1), np.arange(len(piece.points), dtype=float)
-    points = resample(frames, piece.points, np.arange(0, frames[-1], speed))
-    if rng.random() < 0.5:
-        points = points[:, TWINS] * [-1, 1, 1]
-    segments = [replace(part, start=part.start / speed, end=part.end / speed) for part in piece.segments]
-    return Piece(_ahead(points), segments, piece.ends_seated)
+    def _body_move(self, move: BodyMove) -> Motion:
+        upper_body = self._excerpt("calm")
+        if move.label == "run" and self._rng.random() < ON_THE_SPOT:
+            upper_body = self._excerpt("run")
+        elif self._rng.random() < BUSY_ARMS:
+            near_misses = {name: arms for name, arms in ARM_MOVES.items() if not arms.label}
+            upper_body = self._gestures(upper_body, near_misses)
+        motion = body_move(move, upper_body.points, self._rng)
+        allow_held_arms(motion)
+        return motion
 
+    def _gesture_body(self) -> Motion:
+        kind = self._choose(GESTURE_BODIES)
+        if kind != BODY_MOVE:
+            return self._excerpt(kind)
+        move = BODY_MOVES.moves["sit about"]
+        return body_move(move, self._excerpt("calm").points, self._rng)
 
-def _with_arms(puppet: Puppet, piece: Piece) -> Piece:
-    """A real person's arms on a synthetic body."""
-    points = _graft(puppet.piece(len(piece.points) / RATE).points, piece.points)
-    return Piece(points, piece.segments, puppet.seated)
+    def _gestures(self, body: Motion, moves: Mapping[str, ArmMove]) -> Motion:
+        """One after another. The first may have begun before the person came into view."""
+        rng = self._rng
+        start = frames_in(rng.uniform(-1.2, 0) if rng.random() < 0.2 else rng.uniform(0, 1.2))
+        while start < len(body) - frames_in(2.0):
+            start = perform(body, self._move(moves), start, rng)
+            start += frames_in(rng.uniform(-0.3, 1.8))
+        allow_held_arms(body)
+        return body
 
+    def _before_a_fall(self) -> Motion:
+        """Standing, walking or sitting, for a moment or for a few seconds."""
+        while True:
+            motion = self._gesture_body() if self._rng.random() < 0.7 else self._excerpt("walk")
+            motion = motion[: frames_in(self._rng.uniform(0.3, 3.0))]
+            calm = motion.actions[-1] & actions(IDLE, "walk")
+            if calm and motion.postures[-1] in (postures(STANDING), postures(SITTING)):
+                return motion
 
-def _graft(body: np.ndarray, arms: np.ndarray) -> np.ndarray:
-    """`body`, with the arms of `arms` turned to face its way. It is as long as the shorter."""
-    body, arms = body[: len(arms)].copy(), arms[: len(body)]
-    turn = turns(heading(body) - heading(arms), 2, 0)
-    for joints in (ELBOWS, WRISTS):
-        body[:, joints] = body[:, SHOULDERS] + turned(turn, arms[:, joints] - arms[:, SHOULDERS])
-    return body
-
-
-def _with_bones(points: np.ndarray, bones: np.ndarray) -> np.ndarray:
-    """Most of the way to the given lengths, so that some of a real tracker's stretching stays."""
-    result = points.copy()
-    for joint, parent in BODY.edges:
-        bone = points[:, joint] - points[:, parent]
-        stretch = np.linalg.norm(bone, axis=1, keepdims=True) + 1e-6
-        result[:, joint] = result[:, parent] + unit(bone) * bones[joint] * (stretch / np.median(stretch)) ** 0.7
-    return result - [0, 1, 0] * result[0, ANKLES].min(0)
-
-
-def heading(pose: np.ndarray) -> np.ndarray:
-    """Of (..., 15, 3) poses; 0 faces +z."""
-    left = pose[..., SHOULDERS[0], :] - pose[..., SHOULDERS[1], :] + pose[..., HIPS[0], :] - pose[..., HIPS[1], :]
-    return np.arctan2(-left[..., 2], left[..., 0])
-
-
-def _ahead(points: np.ndarray) -> np.ndarray:
-    """Starting above the origin, facing +z."""
-    return (points - [1, 0, 1] * points[0, BASE]) @ turns(-heading(points[0]), 2, 0).T
-
-
-def _follow(last: np.ndarray, points: np.ndarray, seconds: float) -> np.ndarray:
-    """Placed where the last pose was, and blending out of it."""
-    points = _ahead(points) @ turns(heading(last), 2, 0).T + [1, 0, 1] * last[BASE]
-    fading = 1 - ease(np.arange(1, len(points) + 1) / RATE / seconds)
-    return points + fading[:, None, None] * (last - points[0])
+    def _following(self, earlier: Motion, motion: Motion) -> Motion:
+        """Placed where the earlier one ended, and blending out of its last pose."""
+        last = earlier.points[-1]
+        points = turned(yaw(heading(last)), facing_ahead(motion.points)) + LEVEL * last[PELVIS]
+        seconds = np.arange(1, len(points) + 1) / RATE
+        fading = 1 - ease(seconds / self._rng.uniform(*BLEND_S))
+        result = motion[:]
+        result.points = points + fading[:, None, None] * (last - points[0])
+        # What went before is still the better part of the window.
+        result.actions[fading > 0] |= earlier.actions[-1]
+        return result
