@@ -30,7 +30,8 @@ def engine(model: str, precision: str, out: Path | None) -> None:
     built = Engine(load_model(model), precision)
     if built.gpu:
         built.open()
-    plan, record = built.plan(), built.record
+    plan = built.plan()
+    record = built.record
     if out:
         with atomic_output(out) as draft:
             draft.write_bytes(plan)
@@ -38,10 +39,14 @@ def engine(model: str, precision: str, out: Path | None) -> None:
     if record and record.speed_up:
         choice = "takes it" if record.speed_up > 1 else "stays with ONNX Runtime"
         click.echo(
-            f"It agrees with ONNX Runtime, at {record.speed_up:.2f} times its speed, so `auto` {choice}.", err=True
+            f"It agrees with ONNX Runtime, at {record.speed_up:.2f} times its speed, so `auto`"
+            f" {choice}.",
+            err=True,
         )
     else:
-        click.echo("It is built but not checked, as there is no NVIDIA GPU with a driver here.", err=True)
+        click.echo(
+            "It is built but not checked, as there is no NVIDIA GPU with a driver here.", err=True
+        )
 
 
 @click.command(help="Times each back end that works on this machine, and compares their results.")
@@ -54,7 +59,9 @@ def bench(name: str, as_json: bool) -> None:
         "onnxruntime": lambda: reference,
         "torch": partial(open_backend, model, "torch"),
     }
-    openers |= {f"tensorrt {precision}": partial(_open_engine, model, precision) for precision in TOLERANCE}
+    openers |= {
+        f"tensorrt {precision}": partial(_open_engine, model, precision) for precision in TOLERANCE
+    }
     results = {title: _measure(opener, reference, model) for title, opener in openers.items()}
     if as_json:
         show_facts(results, as_json)
@@ -65,7 +72,10 @@ def bench(name: str, as_json: bool) -> None:
         [
             header,
             *(
-                [title, *(f"{value:.3g}" if value < 1000 else round(value) for value in row.values())]
+                [
+                    title,
+                    *(f"{value:.3g}" if value < 1000 else round(value) for value in row.values()),
+                ]
                 for title, row in working.items()
             ),
         ]

@@ -18,7 +18,8 @@ class Calibration:
 
     def __add__(self, other: "Calibration") -> "Calibration":
         total = Calibration()
-        total._count, total._excess = self._count + other._count, [a + b for a, b in zip(self._excess, other._excess)]
+        total._count = self._count + other._count
+        total._excess = [a + b for a, b in zip(self._excess, other._excess)]
         return total
 
     @property

@@ -1,17 +1,25 @@
-"""Top-1 on whole clips."""
+"""Top-1 on whole clips.
+
+This is not what the node does: a clip gets one label, from scores that are averaged over all of it,
+with no threshold and no events. It is the protocol of the public sets.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..backends.base import Backend
-from ..model.spec import IDLE, UNKNOWN, ModelSpec
-from ..skeleton.resampling import resample, unpack, window_offsets
-from ..sources.datasets.dataset import Example
-from ..streaming.performances import Performance, actors, performances
-from ..streaming.posture import upright_share
+from ..backends.scoring import Readout, WindowScorer
+from ..datasets.dataset import Example
+from ..labels import IDLE, UNKNOWN
+from ..model.folder import Model
+from ..skeleton.resampling import resample
+from ..tracking.performances import Performance, actors, performances
+from ..tracking.upright import upright_share
 
 BATCH = 32
+SOMETIMES_UPRIGHT = 0.2
+FIRST_WINDOW_S = 0.2  # no window ends sooner after a clip's start
 
 
 @dataclass(frozen=True)
@@ -23,49 +31,64 @@ class ClipScore:
     upright: bool  # for some of the time
 
 
-def score_clip(
-    example: Example, spec: ModelSpec, backend: Backend, mirrored: bool = False, seen: float = 1.0
-) -> ClipScore:
-    """A clip with nobody in it is `unknown`."""
-    people = actors(performances(example.recording.frames(), spec.layout, spec.dimensions, mirrored))
-    probabilities = clip_scores(people, spec, backend, seen)
-    label = spec.labels[probabilities.argmax()] if people else UNKNOWN
-    upright = any(upright_share(person.rows, spec.layout) > 0.2 for person in people)
-    return ClipScore(example, probabilities, label, float(probabilities.max()), upright or not people)
+class ClipScorer:
+    def __init__(self, model: Model, backend: Backend, mirrored: bool = False) -> None:
+        self._spec = model.spec
+        self._mirrored = mirrored
+        self._scorer = WindowScorer(model, backend)
+        self._readout = Readout(model.spec)
+        self._idle = model.spec.labels.index(IDLE)
 
+    def __call__(self, example: Example, seen: float = 1.0) -> ClipScore:
+        """`seen` is the share of the clip that is shown. A clip with nobody in it is `unknown`."""
+        spec = self._spec
+        frames = example.recording.frames()
+        tracks = performances(
+            frames, spec.layout, spec.dimensions, self._mirrored, spec.levels_camera
+        )
+        people = actors(tracks)
+        if not people:
+            return ClipScore(example, np.zeros(len(spec.labels)), UNKNOWN, 0.0, upright=True)
+        probabilities = np.mean([self._of(person, people, seen) for person in people], axis=0)
+        label = spec.labels[probabilities.argmax()]
+        shares = [upright_share(person.rows, spec.layout) for person in people]
+        upright = max(shares) > SOMETIMES_UPRIGHT
+        return ClipScore(example, probabilities, label, float(probabilities.max()), upright)
 
-def clip_scores(people: list[Performance], spec: ModelSpec, backend: Backend, seen: float = 1.0) -> np.ndarray:
-    """Each label's probability for a clip, as a mean over its actors. `seen` is the share of it that is shown."""
-    total = np.zeros(len(spec.labels))
-    for person in people:
-        windows = resample(person.times, person.beside(people, spec.network.bodies), _views(person, spec, seen))
-        windows = np.ascontiguousarray(windows.swapaxes(1, 2))
-        logits = np.concatenate([backend.run(*unpack(windows[i : i + BATCH])) for i in range(0, len(windows), BATCH)])
-        if spec.generated_idle:
-            logits[:, spec.labels.index(IDLE)] = -np.inf
-        odds = np.exp((logits - logits.max(1, keepdims=True)) / spec.decision.temperature)
-        total += _pool(odds / odds.sum(1, keepdims=True), spec)
-    return total / max(len(people), 1)
+    def _of(self, person: Performance, people: list[Performance], seen: float) -> np.ndarray:
+        spec = self._spec
+        rows = person.beside(people, spec.network.bodies)
+        windows = resample(person.times, rows, self._views(person, seen)).swapaxes(1, 2)
+        probabilities = []
+        for first in range(0, len(windows), BATCH):
+            for logits in self._scorer(np.ascontiguousarray(windows[first : first + BATCH])):
+                if spec.generated_idle:
+                    logits[self._idle] = -np.inf
+                found = self._readout.actions(logits, spec.decision.temperature)
+                probabilities.append(found or [0.0] * len(spec.labels))
+        return self._pool(np.array(probabilities))
 
+    def _views(self, person: Performance, seen: float) -> np.ndarray:
+        """(views, steps) times: the clip as one window if the model learnt so, and sliding ones."""
+        spec = self._spec
+        first = person.times[0]
+        last = first + (person.times[-1] - first) * seen
+        whole = np.linspace(first, last, spec.network.steps)[None]
+        if spec.whole_clips and last - first < 2 * spec.window_s:
+            return whole
+        stride_s = spec.window_s / (2 if spec.whole_clips else 16)
+        ends = np.arange(last, first + FIRST_WINDOW_S, -stride_s)
+        sliding = np.append(ends[1:], last)[:, None] + spec.window_offsets
+        if spec.whole_clips:
+            return np.concatenate([whole, sliding[sliding[:, 0] >= first]])
+        return sliding
 
-def _views(person: Performance, spec: ModelSpec, seen: float) -> np.ndarray:
-    """(views, steps) times: the whole clip as one window if the model learnt so, and sliding windows if it is long."""
-    first = person.times[0]
-    last = first + (person.times[-1] - first) * seen
-    whole = np.linspace(first, last, spec.network.steps)[None]
-    if spec.whole_clips and last - first < 2 * spec.window_s:
-        return whole
-    ends = np.arange(last, first + 0.2, -spec.window_s / (2 if spec.whole_clips else 16))
-    sliding = np.append(ends[1:], last)[:, None] + window_offsets(spec.window_s, spec.network.steps)
-    return np.concatenate([whole, sliding[sliding[:, 0] >= first]]) if spec.whole_clips else sliding
-
-
-def _pool(probabilities: np.ndarray, spec: ModelSpec) -> np.ndarray:
-    """To a model of streams, most of a loosely trimmed clip is idle. The clip is idle only if all of it is."""
-    pooled = probabilities.mean(0)
-    if not spec.whole_clips:
-        idle = spec.labels.index(IDLE)
-        pooled[idle] = 0
-        pooled *= (1 - probabilities[:, idle].min()) / max(pooled.sum(), 1e-9)
-        pooled[idle] = probabilities[:, idle].min()
-    return pooled
+    def _pool(self, probabilities: np.ndarray) -> np.ndarray:
+        """Most of a loosely cut clip is idle, so the clip is idle only if all of it is."""
+        pooled = probabilities.mean(0)
+        if not self._spec.whole_clips:
+            idle = probabilities[:, self._idle].min()
+            pooled[self._idle] = 0
+            pooled *= (1 - idle) / max(pooled.sum(), 1e-9)
+            pooled[self._idle] = idle
+        return pooled

@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..model.spec import IDLE, IGNORE
-from ..sources.recording import Segment
+from ..labels import IDLE, IGNORE, Segment
 from ..streaming.actions import Action
 
 GRACE_S = 0.5
@@ -29,19 +28,31 @@ class Truth:
     def during(self, person: str, start: float, end: float) -> list[Segment]:
         """That person's segments that touch the span."""
         near = self.segments[
-            bisect_right(self._starts, start - self._longest - 1) : bisect_right(self._starts, end + 1e-6)
+            bisect_right(self._starts, start - self._longest - 1) : bisect_right(
+                self._starts, end + 1e-6
+            )
         ]
-        return [segment for segment in near if segment.end >= start - 1e-6 and segment.person in ("", person)]
+        return [
+            segment
+            for segment in near
+            if segment.end >= start - 1e-6 and segment.person in ("", person)
+        ]
 
     def label(self, person: str, time: float) -> str:
         found = self.during(person, time, time)
         return found[-1].label if found else IDLE
 
     def match(self, actions: Sequence[Action], min_overlap: float = 0.0) -> Matches:
-        """An action is right if it is first reported between the start of an unmatched segment of its label and half
-        a second after its end. With `min_overlap` it must instead have that intersection over union with it."""
-        open_segments = {segment: None for segment in self.segments if segment.label not in (IDLE, IGNORE)}
-        hits, false_alarms = [], []
+        """An action is right if it is first reported between the start of an unmatched segment of
+        its label and half a second after its end.
+
+        With `min_overlap` it must instead have that intersection over union with it.
+        """
+        open_segments = {
+            segment: None for segment in self.segments if segment.label not in (IDLE, IGNORE)
+        }
+        hits = []
+        false_alarms = []
         for action in actions:
             timely = self.during(action.person, action.reported - GRACE_S, action.reported)
             near = timely
@@ -51,10 +62,15 @@ class Truth:
                     for s in self.during(action.person, action.start, action.end)
                     if _overlap(action, s) >= min_overlap
                 ]
-            if segment := next((s for s in near if s.label == action.label and s in open_segments), None):
+            segment = next(
+                (s for s in near if s.label == action.label and s in open_segments), None
+            )
+            if segment:
                 hits.append((action, segment))
                 del open_segments[segment]
-            elif self.label(action.person, action.reported) != IGNORE and {s.label for s in timely} != {IGNORE}:
+            elif self.label(action.person, action.reported) != IGNORE and {
+                s.label for s in timely
+            } != {IGNORE}:
                 false_alarms.append(action)
         return Matches(hits, false_alarms, list(open_segments))
 

@@ -1,139 +1,123 @@
 """One self-contained HTML page about an evaluation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import asdict, replace
+from math import inf
 from typing import Any
 
-import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ..labels import IDLE, Segment
 from ..model.folder import Model
-from ..model.spec import IDLE, IGNORE
-from ..skeleton.frame import Frame
-from ..skeleton.resampling import resample, unpack
-from ..sources.datasets.dataset import Example
-from ..streaming.performances import performances
+from ..streaming.actions import Action
+from ..tracking.tracks import Tracks
 from .clips import ClipScore
+from .mistakes import Mistake, find_mistakes
+from .playback import PAGE, Lanes, Plain, bones_of, plain_frame
 from .streams import StreamScore
 from .summary import Figures, event_figures, pooled
 
 THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-MISTAKES, POSES, TIMELINES = 8, 6, 200
+AROUND_S = 1.2  # poses are kept for this long before and after a mistake,
+LONGEST_S = 8.0  # and for no more than this much of it
+FRAME_STEP_S = 0.06
 
 
-@dataclass(frozen=True)
-class Mistake:
-    example: Example
-    text: str
-    severity: float
-    person: str = ""
-    start: float = 0.0
-    end: float = np.inf
-
-
-def render_report(name: str, model: Model, scores: Sequence[Any], figures: Figures, mirrored: bool) -> str:
+def render_report(
+    name: str, model: Model, scores: Sequence[Any], figures: Figures, mirrored: bool
+) -> str:
     streams = [score for score in scores if isinstance(score, StreamScore)]
-    mistakes = sorted(
-        (mistake for score in scores for mistake in _mistakes(score)), key=lambda mistake: -mistake.severity
-    )[:MISTAKES]
-    actions = [label for label in model.spec.labels if label != IDLE]
-    colours = {
-        label: f"hsl({index * 137.5 % 360:.0f} 60% {(42, 58)[index % 2]}%)" for index, label in enumerate(actions)
-    }
+    recordings: list[Plain] = []
+    mistakes = []
+    for score in scores:
+        own = [replace(m, end=min(m.end, m.start + LONGEST_S)) for m in find_mistakes(score)]
+        if own or streams:
+            mistakes += [asdict(mistake) | {"recording": len(recordings)} for mistake in own]
+            recordings.append(_recording(score, own, model, mirrored))
+    trade_off = {}
+    for threshold in streams[0].other_thresholds if streams else ():
+        matches = pooled([score.other_thresholds[threshold] for score in streams])
+        trade_off[threshold] = event_figures(matches, figures["minutes"])
     said = {label for row in figures["confusion"].values() for label in row}
+
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+        loader=FileSystemLoader(PAGE), autoescape=True, undefined=StrictUndefined
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment.get_template("report.html").render(
         name=name,
         model=model,
         figures=figures,
-        colours=colours | {IGNORE: "#ccc"},
         columns=[*figures["confusion"], *sorted(said - figures["confusion"].keys())],
-        timelines=[(score, _lanes(score), score.matches.false_alarms) for score in streams[:TIMELINES]],
-        trade_off=[
-            (
-                threshold,
-                event_figures(pooled([score.other_thresholds[threshold] for score in streams]), figures["minutes"]),
-            )
-            for threshold in (streams[0].other_thresholds if streams else ())
-        ],
-        mistakes=[
-            (mistake, _stick_figures(frames, mistake.person, model, mirrored))
-            for mistake, frames in zip(mistakes, _frames_of(mistakes))
-        ],
+        trade_off=list(trade_off.items()),
+        report={"recordings": recordings, "mistakes": mistakes},
+        inline=lambda file: (PAGE / file).read_text(encoding="utf-8"),
     )
 
 
-def _lanes(score: StreamScore) -> list[tuple[str, list[Any], list[Any]]]:
-    """A person, their segments and their actions."""
-    segments = [segment for segment in score.truth.segments if segment.label != IDLE]
-    if not any(segment.person for segment in segments):
-        return [("", segments, score.actions)]
-    people = sorted(({segment.person for segment in segments} | {action.person for action in score.actions}) - {""})
-    return [
-        (p, [s for s in segments if s.person in ("", p)], [a for a in score.actions if a.person == p]) for p in people
-    ]
+def _recording(
+    score: ClipScore | StreamScore, mistakes: list[Mistake], model: Model, mirrored: bool
+) -> Plain:
+    spec = model.spec
+    tracks = Tracks(spec.layout, spec.dimensions, 0.0, mirrored, spec.levels_camera)
+    stretches = _stretches(mistakes)
+    ahead = list(stretches)
+    lanes = Lanes()
+    metre = 0.0
+    time = 0.0
+    kept_s = -inf
+    for frame in score.example.recording.frames():
+        update = tracks.update(frame)
+        time = max(time, frame.arrival_ns / 1e9)
+        lanes.note(time, (track.name for track in update.present))
+        while ahead and time > ahead[0]["end"]:
+            ahead.pop(0)
+        people = [(track.name, track.body) for track in (*update.present, *update.missed)]
+        if ahead and time >= ahead[0]["start"] and time - kept_s >= FRAME_STEP_S:
+            metre = metre or max((body.metre for _, body in people), default=0.0)
+            ahead[0]["frames"].append(plain_frame(time, people, metre or 1.0))
+            kept_s = time
+
+    bars = _bars(score, time)
+    everybody = (
+        [{"person": "", "start": 0, "end": time}] if any(not bar["person"] for bar in bars) else []
+    )
+    path = score.example.recording.path
+    return {
+        "name": f"{path.parent.name}/{path.name}",
+        "duration": max(time, 0.1),
+        "bones": bones_of(tracks.mapping),
+        "lanes": everybody + lanes.plain(),
+        "bars": bars,
+        "stretches": stretches,
+    }
 
 
-def _mistakes(score: ClipScore | StreamScore) -> list[Mistake]:
-    """The surer a wrong answer, and the longer a missed action, the worse."""
-    example = score.example
+def _stretches(mistakes: list[Mistake]) -> list[Plain]:
+    """The times for which poses are kept, joined where they touch."""
+    stretches: list[Plain] = []
+    for mistake in mistakes:
+        start = mistake.start - AROUND_S
+        end = mistake.end + AROUND_S
+        if stretches and start <= stretches[-1]["end"]:
+            stretches[-1]["end"] = max(end, stretches[-1]["end"])
+        else:
+            stretches.append({"start": start, "end": end, "frames": []})
+    return stretches
+
+
+def _bars(score: ClipScore | StreamScore, duration_s: float) -> list[Plain]:
+    """The truth in each lane's upper row, and what was reported in its lower one."""
+
+    def bar(item: Segment | Action, row: int, wrong: bool) -> Plain:
+        span = {"start": round(item.start, 2), "end": round(item.end, 2)}
+        return span | {"label": item.label, "person": item.person, "row": row, "wrong": wrong}
+
     if isinstance(score, ClipScore):
-        text = f"{example.label} was taken for {score.label} ({score.confidence:.2f})"
-        return [Mistake(example, text, score.confidence)] * (score.label != example.label)
-    return [
-        Mistake(
-            example,
-            f"{a.label} ({a.confidence:.2f}) at {a.reported:.1f} s, during {score.truth.label(a.person, a.reported)}",
-            a.confidence,
-            a.person,
-            a.start - 0.5,
-            a.end,
-        )
-        for a in score.matches.false_alarms
-    ] + [
-        Mistake(
-            example,
-            f"{s.label} was missed at {s.start:.1f} s",
-            0.9 + 0.03 * min(3, s.end - s.start),
-            s.person,
-            s.start,
-            s.end,
-        )
-        for s in score.matches.misses
-    ]
-
-
-def _frames_of(mistakes: list[Mistake]) -> list[list[Frame]]:
-    """Each recording is read once."""
-    found: list[list[Frame]] = [[] for _ in mistakes]
-    for recording in dict.fromkeys(mistake.example.recording for mistake in mistakes):
-        wanted = [pair for pair in zip(mistakes, found) if pair[0].example.recording == recording]
-        for frame in recording.frames():
-            for mistake, frames in wanted:
-                if mistake.start <= frame.arrival_ns / 1e9 <= mistake.end:
-                    frames.append(frame)
-    return found
-
-
-def _stick_figures(
-    frames: list[Frame], name: str, model: Model, mirrored: bool
-) -> list[tuple[float, list[list[float]]]]:
-    """A few moments: the time, and each bone as x1, y1, x2, y2 in metres, y down."""
-    layout = model.spec.layout
-    people = performances(frames, layout, model.spec.dimensions, mirrored)
-    if not people:
-        return []
-    person = max(people, key=lambda person: (person.person == name, len(person.times)))
-    times = np.linspace(person.arrivals[0], person.arrivals[-1], POSES)
-    points, weights = unpack(resample(person.arrivals, person.rows, times))
-    level = points[weights > 0][:, 1].mean()
-    figures = []
-    for time, pose, seen in zip(times, points, weights > 0):
-        flat = (pose[:, :2] - [pose[seen, 0].mean() if seen.any() else 0, level]) * [1, -1] / person.metre
-        figures.append(
-            (time, [np.round([*flat[a], *flat[b]], 3).tolist() for a, b in layout.edges if seen[a] and seen[b]])
-        )
-    return figures
+        labels = score.example.label, score.label
+        return [
+            bar(Segment(0, duration_s, label), row, row == 1) for row, label in enumerate(labels)
+        ]
+    wrong = {*score.matches.misses, *score.matches.false_alarms}
+    truth = [bar(s, 0, s in wrong) for s in score.truth.segments if s.label != IDLE]
+    return truth + [bar(action, 1, action in wrong) for action in score.actions]

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from ..model.spec import IGNORE, UNKNOWN, ModelSpec
-from ..sources.datasets.dataset import Example
+from ..datasets.dataset import Example
+from ..datasets.presence import Presence
+from ..labels import IGNORE, UNKNOWN
+from ..model.spec import ModelSpec
 from ..streaming.actions import Action, actions_in
-from ..streaming.census import Census
-from ..streaming.recognizer import Decider, Logits
-from ..streaming.results import Observation, Result
+from ..streaming.decider import Decider
+from ..streaming.observations import Scored
+from ..streaming.results import Result
 from .calibration import Calibration
 from .matching import Matches, Truth
 
@@ -24,40 +26,45 @@ class StreamScore:
     matches: Matches = field(default_factory=lambda: Matches([], [], []))
     duration_s: float = 0.0
     switches: int = 0
-    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)  # frames, by true and published label
+    # Frames, by their true and their published label.
+    confusion: Counter[tuple[str, str]] = field(default_factory=Counter)
     calibration: Calibration = field(default_factory=Calibration)
     other_thresholds: dict[float, Matches] = field(default_factory=dict)
 
     @property
     def minutes(self) -> float:
         """That are scored."""
-        ignored = sum(s.end - s.start for s in self.truth.segments if s.label == IGNORE and not s.person)
-        return max(0.0, self.duration_s - ignored) / 60
+        ignored = [s for s in self.truth.segments if s.label == IGNORE and not s.person]
+        return max(0.0, self.duration_s - sum(s.end - s.start for s in ignored)) / 60
 
 
 def score_stream(
-    example: Example, scored: Iterable[tuple[Observation, Logits]], spec: ModelSpec, thresholds: Sequence[float] = ()
+    example: Example, frames: Iterable[Scored], spec: ModelSpec, thresholds: Sequence[float] = ()
 ) -> StreamScore:
     """By the model's own settings, and also with each of `thresholds`."""
-    score, census = StreamScore(example, Truth(example.segments)), Census()
+    score = StreamScore(example, Truth(example.segments))
+    presence = Presence(example.recording.duration_s)
     decider = Decider(spec, spec.decision)
-    others = {threshold: Decider(spec, replace(spec.decision, threshold=threshold)) for threshold in thresholds}
+    others = {value: Decider(spec, replace(spec.decision, threshold=value)) for value in thresholds}
     found: dict[float, list[Action]] = {threshold: [] for threshold in thresholds}
     shown: dict[str, str] = {}
-    for observation, logits in scored:
-        result = decider.decide(observation, logits)
-        census.count(result.moment, [person.id for person in result.people])
-        for person in observation.lost:
-            shown.pop(person, None)
+    for scored in frames:
+        result = decider.decide(scored)
+        if not result:
+            continue
+        observation = scored.observation
+        if not observation.final:
+            presence.count(result.moment, {seen.name: seen.body.id for seen in observation.people})
         _count_frame(score, result, shown)
+        shown = {person.id: person.label for person in result.people}
         for threshold, other in others.items():
-            if (trial := other.decide(observation, logits)).events:
-                found[threshold] += actions_in([trial])
-    census.check(example)
+            found[threshold] += actions_in([other.decide(scored)])
+
+    score.truth = Truth(presence.fitted(example.segments))
     score.actions.sort(key=lambda action: action.reported)
     score.matches = score.truth.match(score.actions)
-    score.duration_s = max(census.end_s, example.recording.duration_s)
-    score.other_thresholds = {threshold: score.truth.match(actions) for threshold, actions in found.items()}
+    score.duration_s = presence.end_s
+    score.other_thresholds = {value: score.truth.match(found[value]) for value in thresholds}
     return score
 
 
@@ -71,4 +78,3 @@ def _count_frame(score: StreamScore, result: Result, shown: dict[str, str]) -> N
             score.confusion[true, person.label] += 1
             if person.label != UNKNOWN:
                 score.calibration.add(person.confidence, person.label == true)
-        shown[person.id] = person.label

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from statistics import mean, median
 from typing import Any, TypeVar
 
-from ..model.spec import UNKNOWN
+from ..labels import UNKNOWN
 from .calibration import Calibration
 from .clips import ClipScore
 from .matching import Matches, f1
@@ -32,7 +32,9 @@ def pooled(parts: Sequence[Matches], label: str = "") -> Matches:
 
 
 def event_figures(matches: Matches, minutes: float) -> Figures:
-    hits, false_alarms, misses = len(matches.hits), len(matches.false_alarms), len(matches.misses)
+    hits = len(matches.hits)
+    false_alarms = len(matches.false_alarms)
+    misses = len(matches.misses)
     delays = [action.reported - segment.start for action, segment in matches.hits]
     return {
         "event_f1": f1(hits, false_alarms, misses),
@@ -53,40 +55,59 @@ def _events(scores: Sequence[StreamScore], min_overlap: float = 0.0) -> Figures:
 def _streams(scores: Sequence[StreamScore]) -> Figures:
     minutes = sum(score.minutes for score in scores)
     matches = pooled([score.matches for score in scores])
-    outcomes = [(a.confidence, True) for a, _ in matches.hits] + [(a.confidence, False) for a in matches.false_alarms]
-    labels = {segment.label for segment in matches.misses} | {action.label for action in matches.false_alarms}
+    outcomes = [(a.confidence, True) for a, _ in matches.hits] + [
+        (a.confidence, False) for a in matches.false_alarms
+    ]
+    labels = {segment.label for segment in matches.misses} | {
+        action.label for action in matches.false_alarms
+    }
     labels |= {action.label for action, _ in matches.hits}
     confusion = sum((score.confusion for score in scores), Counter[tuple[str, str]]())
     return event_figures(matches, minutes) | {
         "recordings": len(scores),
         "minutes": minutes,
-        "label_switches_per_minute": sum(score.switches for score in scores) / minutes if minutes else 0.0,
+        "label_switches_per_minute": (
+            sum(score.switches for score in scores) / minutes if minutes else 0.0
+        ),
         "frame_macro_f1": _macro_f1(confusion),
-        "overlap_f1": {f"{overlap:g}": _events(scores, overlap)["event_f1"] for overlap in OVERLAPS},
+        "overlap_f1": {
+            f"{overlap:g}": _events(scores, overlap)["event_f1"] for overlap in OVERLAPS
+        },
         "calibration_error": Calibration(outcomes).error,
-        "frame_calibration_error": sum((score.calibration for score in scores), Calibration()).error,
-        "per_class": {label: event_figures(pooled([matches], label), minutes) for label in sorted(labels)},
+        "frame_calibration_error": (
+            sum((score.calibration for score in scores), Calibration()).error
+        ),
+        "per_class": {
+            label: event_figures(pooled([matches], label), minutes) for label in sorted(labels)
+        },
         "per_subject": _by(scores, lambda score: score.example.subject, _events),
         "confusion": _nested(confusion),
     }
 
 
 def _accuracy(scores: Sequence[ClipScore]) -> Figures:
-    return {"accuracy": mean(float(score.label == score.example.label) for score in scores), "clips": len(scores)}
+    return {
+        "accuracy": mean(float(score.label == score.example.label) for score in scores),
+        "clips": len(scores),
+    }
 
 
 def _clips(scores: Sequence[ClipScore]) -> Figures:
     confusion = Counter((score.example.label, score.label) for score in scores)
     return _accuracy(scores) | {
         "macro_f1": _macro_f1(confusion),
-        "calibration_error": Calibration((s.confidence, s.label == s.example.label) for s in scores).error,
+        "calibration_error": (
+            Calibration((s.confidence, s.label == s.example.label) for s in scores).error
+        ),
         "per_class": _by(scores, lambda score: score.example.label, _accuracy),
         "per_subject": _by(scores, lambda score: score.example.subject, _accuracy),
         "confusion": _nested(confusion),
     }
 
 
-def _by(scores: Sequence[Score], key: Callable[[Score], str], figures: Callable[[list[Score]], Figures]) -> Figures:
+def _by(
+    scores: Sequence[Score], key: Callable[[Score], str], figures: Callable[[list[Score]], Figures]
+) -> Figures:
     groups = defaultdict(list)
     for score in scores:
         groups[key(score)].append(score)
@@ -94,12 +115,17 @@ def _by(scores: Sequence[Score], key: Callable[[Score], str], figures: Callable[
 
 
 def _macro_f1(confusion: Counter[tuple[str, str]]) -> float:
-    true, said = Counter[str](), Counter[str]()
+    true = Counter[str]()
+    said = Counter[str]()
     for (actual, published), count in confusion.items():
         true[actual] += count
         said[published] += count
     labels = (true.keys() | said.keys()) - {UNKNOWN}
-    return mean(2 * confusion[label, label] / (true[label] + said[label]) for label in labels) if labels else 0.0
+    return (
+        mean(2 * confusion[label, label] / (true[label] + said[label]) for label in labels)
+        if labels
+        else 0.0
+    )
 
 
 def _nested(confusion: Counter[tuple[str, str]]) -> dict[str, dict[str, int]]:
@@ -110,14 +136,23 @@ def _nested(confusion: Counter[tuple[str, str]]) -> dict[str, dict[str, int]]:
 
 
 def commonest_mistakes(scores: Sequence[Any], count: int = 5) -> list[str]:
-    """Such as `wave as clap (3)`: wrong clips, or else false alarms by what was really going on, and misses."""
+    """Such as `wave as clap (3)`: wrong clips, or else false alarms by what was really going on,
+    and misses.
+    """
     mistakes = Counter[str]()
     for score in scores:
         if isinstance(score, ClipScore):
-            mistakes[f"{score.example.label} as {score.label}"] += score.label != score.example.label
+            mistakes[f"{score.example.label} as {score.label}"] += (
+                score.label != score.example.label
+            )
             continue
         matches = score.matches
-        taken = [(score.truth.label(action.person, action.reported), action.label) for action in matches.false_alarms]
-        mistakes.update(f"{true} twice" if true == said else f"{true} as {said}" for true, said in taken)
+        taken = [
+            (score.truth.label(action.person, action.reported), action.label)
+            for action in matches.false_alarms
+        ]
+        mistakes.update(
+            f"{true} twice" if true == said else f"{true} as {said}" for true, said in taken
+        )
         mistakes.update(f"{segment.label} missed" for segment in matches.misses)
     return [f"{text} ({times})" for text, times in mistakes.most_common(count) if times]

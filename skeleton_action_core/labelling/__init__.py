@@ -1,0 +1,1 @@
+"""`label`: a page on which recordings are watched and labelled."""
