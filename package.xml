@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>skeleton_action_ros</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Tells a robot what the people around it are doing, from any body tracker's skeletons.</description>
   <maintainer email="maintainers@skeleton-action-ros.example">skeleton_action_ros maintainers</maintainer>
   <license>Apache-2.0</license>

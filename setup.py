@@ -1,23 +1,39 @@
+import os
 from glob import glob
 
 from setuptools import find_packages, setup
 
 NAME = "skeleton_action_ros"
+# The compiled modules of these distributions, such as cv_bridge, need numpy 1.x.
+NUMPY = (
+    "numpy<2" if os.environ.get("ROS_DISTRO") in ("humble", "iron", "jazzy", "kilted") else "numpy"
+)
 EXTRAS = {
-    "train": ["torch>=2.9", "onnx>=1.17", "onnxscript>=0.5", "safetensors", "scipy", "huggingface_hub"],
+    "train": [
+        "torch>=2.9",
+        "onnx>=1.17",
+        "onnxscript>=0.5",
+        "safetensors",
+        "scipy",
+        "huggingface_hub",
+    ],
     "report": ["jinja2", "matplotlib"],
+    "label": ["flask>=2.2"],
     "cluster": ["distributed"],
-    "tensorrt": ["onnx>=1.17", "cuda-bindings"],
+    # CUDA 12's bindings work with a driver for 12 or for 13; those of 13 find no GPU on 12.
+    "tensorrt": ["onnx>=1.17", "cuda-bindings>=12.6,<13"],
 }
 
 setup(
     name=NAME,
-    version="0.2.0",
-    description="Tells a robot what the people around it are doing, from any body tracker's skeletons",
+    version="0.3.0",
+    description=(
+        "Tells a robot what the people around it are doing, from any body tracker's skeletons"
+    ),
     license="Apache-2.0",
     python_requires=">=3.10",
     packages=find_packages(include=["skeleton_action_*"]),
-    package_data={"": ["*.yaml", "*.html", "layouts/*.yaml", "shipped/*/*", "py.typed"]},
+    package_data={"": ["*.yaml", "*.html", "page/*", "layouts/*.yaml", "shipped/*/*", "py.typed"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
@@ -31,7 +47,7 @@ setup(
         "click>=8",
         "mcap",
         "msgspec>=0.19",
-        "numpy",
+        NUMPY,
         "onnxruntime>=1.21",
         "pyyaml",
         "rosbags>=0.11,<0.12",

@@ -1,4 +1,4 @@
-"""Generates message packages that the ROS wheels lack, into the virtual environment that runs this."""
+"""Generates message packages that the ROS wheels lack, into this virtual environment."""
 
 import os
 import re
@@ -15,9 +15,12 @@ import yaml
 
 DEFINITIONS = Path(__file__).parents[1] / "skeleton_action_core/messages/definitions.yaml"
 PREFIX = Path(sys.prefix)
-MANIFEST = """<package format="3"><name>{name}</name><version>0.0.0</version><description>Generated</description>
-<maintainer email="maintainers@skeleton-action-ros.example">generated</maintainer><license>Apache-2.0</license>
-<buildtool_depend>ament_cmake</buildtool_depend><depend>std_msgs</depend><depend>geometry_msgs</depend>
+MANIFEST = """<package format="3"><name>{name}</name><version>0.0.0</version>
+<description>Generated</description>
+<maintainer email="maintainers@skeleton-action-ros.example">generated</maintainer>
+<license>Apache-2.0</license>
+<buildtool_depend>ament_cmake</buildtool_depend>
+<depend>std_msgs</depend><depend>geometry_msgs</depend>
 <member_of_group>rosidl_interface_packages</member_of_group></package>"""
 PROJECT = """cmake_minimum_required(VERSION 3.12)
 project({name})
@@ -45,8 +48,16 @@ def build(name: str, messages: dict[str, list[str]]) -> None:
         (source / "package.xml").write_text(MANIFEST.format(name=name))
         files = " ".join(f"msg/{message}.msg" for message in messages)
         (source / "CMakeLists.txt").write_text(PROJECT.format(name=name, files=files))
-        options = [f"-DCMAKE_INSTALL_PREFIX={PREFIX}", f"-DPython3_EXECUTABLE={sys.executable}", "-DBUILD_TESTING=OFF"]
-        for arguments in (["-B", "build", *options], ["--build", "build", "-j2"], ["--install", "build"]):
+        options = [
+            f"-DCMAKE_INSTALL_PREFIX={PREFIX}",
+            f"-DPython3_EXECUTABLE={sys.executable}",
+            "-DBUILD_TESTING=OFF",
+        ]
+        for arguments in (
+            ["-B", "build", *options],
+            ["--build", "build", "-j2"],
+            ["--install", "build"],
+        ):
             done = subprocess.run(["cmake", *arguments], cwd=source, capture_output=True, text=True)
             if done.returncode:
                 sys.exit(f"Building {name} failed:\n{done.stdout}{done.stderr}")
@@ -54,11 +65,18 @@ def build(name: str, messages: dict[str, list[str]]) -> None:
 
 def main(names: list[str]) -> None:
     for variable in ("AMENT_PREFIX_PATH", "CMAKE_PREFIX_PATH"):
-        os.environ[variable] = os.pathsep.join(filter(None, [str(PREFIX), os.environ.get(variable)]))
+        os.environ[variable] = os.pathsep.join(
+            filter(None, [str(PREFIX), os.environ.get(variable)])
+        )
     repair_include_folders()
     packages = yaml.safe_load(DEFINITIONS.read_text())
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda name: build(name, packages[name]), [name for name in names if not find_spec(name)]))
+        list(
+            pool.map(
+                lambda name: build(name, packages[name]),
+                [name for name in names if not find_spec(name)],
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""`make demo`: the real node and a replayed scene, each in a process of its own, and what arrives on `/action`."""
+"""`make demo`: the real node and a replayed scene, each in a process of its own, and what arrives
+on `/action`.
+"""
 
 import os
 import subprocess
@@ -13,13 +15,18 @@ TIMEOUT_S = 90
 
 
 def _start(name: str) -> "subprocess.Popen[bytes]":
-    return subprocess.Popen([sys.executable, "-m", f"{__package__}.{name}", "--ros-args", "--log-level", "error"])
+    return subprocess.Popen(
+        [sys.executable, "-m", f"{__package__}.{name}", "--ros-args", "--log-level", "error"]
+    )
 
 
 def main() -> None:
     os.environ.update(private_network())
-    print("Two synthetic people, sent as an Azure Kinect would send them. On /action:", flush=True)
-    children, deadline = [_start("recognizer")], time.monotonic() + TIMEOUT_S
+    print(
+        "Three synthetic people, sent as an Azure Kinect would send them. On /action:", flush=True
+    )
+    children = [_start("recognizer")]
+    deadline = time.monotonic() + TIMEOUT_S
 
     def over() -> bool:
         return time.monotonic() > deadline or any(child.poll() is not None for child in children)

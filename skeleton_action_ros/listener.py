@@ -18,10 +18,16 @@ class Listener(Node):
         self.heard += 1
         time = message.header.stamp.sec + message.header.stamp.nanosec / 1e9
         self._start = self._start or time
-        current = {detection.id: detection.results[0].hypothesis for detection in message.detections}
+        current = {
+            detection.id: detection.results[0].hypothesis for detection in message.detections
+        }
         for person, best in current.items():
             if self.labels.get(person) != best.class_id:
-                print(f"{time - self._start:5.1f} s  person {person}  {best.class_id:<10} {best.score:.2f}", flush=True)
+                print(
+                    f"{time - self._start:5.1f} s  person {person}  {best.class_id:<10}"
+                    f" {best.score:.2f}",
+                    flush=True,
+                )
         self.labels = {person: best.class_id for person, best in current.items()}
 
 

@@ -7,24 +7,30 @@ from rcl_interfaces.msg import ParameterDescriptor
 from rclpy.node import Node
 from rclpy.parameter import Parameter
 
+from skeleton_action_core.settings import AUTOSTART, NODE_SETTINGS, RecognizerSettings
 from skeleton_action_core.storage import checked
-from skeleton_action_core.streaming.settings import RecognizerSettings, describe
 
 from .transport import resolve_topic
 
-SETTINGS = {setting.name: setting for setting in describe(RecognizerSettings)}
-del SETTINGS["rate"]  # only files lack times
+SETTINGS = {setting.name: setting for setting in NODE_SETTINGS}
 
 
 def declare_settings(node: Node) -> None:
     for setting in SETTINGS.values():
         descriptor = ParameterDescriptor(description=setting.description, dynamic_typing=True)
         node.declare_parameter(setting.name, setting.default, descriptor)
+    descriptor = ParameterDescriptor(description=AUTOSTART.description)
+    node.declare_parameter(AUTOSTART.name, AUTOSTART.default, descriptor)
 
 
 def read_settings(node: Node, changes: Iterable[Parameter] = ()) -> RecognizerSettings:
-    values = {parameter.name: parameter.value for parameter in (*node.get_parameters(list(SETTINGS)), *changes)}
-    values = {name: value for name, value in values.items() if name in SETTINGS and value is not None}
+    values = {
+        parameter.name: parameter.value
+        for parameter in (*node.get_parameters(list(SETTINGS)), *changes)
+    }
+    values = {
+        name: value for name, value in values.items() if name in SETTINGS and value is not None
+    }
     if values.get("up") is True:  # ROS reads a bare y as yes
         values["up"] = "y"
     for name, value in values.items():

@@ -2,48 +2,50 @@
 
 import gc
 import os
+import re
 import time
-from contextlib import suppress
+from functools import partial
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: its pool would spin for nothing
+os.environ.setdefault(
+    "OPENBLAS_NUM_THREADS", "1"
+)  # before numpy loads: its pool would spin for nothing
 
-from rcl_interfaces.msg import ParameterDescriptor, SetParametersResult
+from rcl_interfaces.msg import SetParametersResult
 from rclpy.clock import Clock, ClockType
-from rclpy.duration import Duration
 from rclpy.lifecycle import LifecycleNode, LifecycleState, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 
 from skeleton_action_core.errors import UserError
+from skeleton_action_core.live.health import Status
+from skeleton_action_core.live.session import LiveSession
 from skeleton_action_core.messages.types import header, serialize
-from skeleton_action_core.streaming import topics
-from skeleton_action_core.streaming.health import ERROR, OK, WARN
-from skeleton_action_core.streaming.live import LiveSession
-from skeleton_action_core.streaming.settings import RecognizerSettings
+from skeleton_action_core.settings import RecognizerSettings
+from skeleton_action_core.tracking.problems import Severity
 
+from .definitions import installed_definitions, message_class
 from .parameters import SETTINGS, declare_settings, read_settings
 from .runtime import ros_process
-from .transport import LATCHED, Subscriptions, message_class
+from .transport import Publishers, Subscriptions
 
 DIAGNOSTICS = "diagnostic_msgs/msg/DiagnosticArray"
-TICK_S, REPORT_S = 0.1, 1.0
-SUCCESS, FAILURE = TransitionCallbackReturn.SUCCESS, TransitionCallbackReturn.FAILURE
+TICK_S = 0.1
+REPORT_S = 1.0
+SUCCESS = TransitionCallbackReturn.SUCCESS
+FAILURE = TransitionCallbackReturn.FAILURE
 
 
 class RecognizerNode(LifecycleNode):
     def __init__(self) -> None:
         super().__init__("recognizer")
         declare_settings(self)
-        self.declare_parameter("autostart", True, ParameterDescriptor(description="Configure and activate at once"))
         self.add_on_set_parameters_callback(self._on_parameters)
         self.failure = ""  # why the last transition failed
         self._session: LiveSession | None = None
         self._is_active = False
-        self._reported, self._said = 0.0, ""
+        self._reported = 0.0
+        self._logged = ""
         self._input = Subscriptions(self, self._receive)
-        self._outputs = {
-            topic: self.create_publisher(message_class(typename), topic, LATCHED if topic in topics.LATCHED else 100)
-            for topic, typename in topics.TYPES.items()
-        }
+        self._outputs = Publishers(self)
         self._diagnostics = self.create_publisher(message_class(DIAGNOSTICS), "/diagnostics", 10)
         self._simulated = False
         # Steady, as the watchdog must also run while simulated time stands still.
@@ -51,7 +53,8 @@ class RecognizerNode(LifecycleNode):
 
     def on_configure(self, state: LifecycleState) -> TransitionCallbackReturn:
         try:
-            self._session, self.failure = self._open(read_settings(self)), ""
+            self._session = self._open(read_settings(self))
+            self.failure = ""
         except UserError as error:
             self.failure = str(error)
         return FAILURE if self.failure else SUCCESS
@@ -79,12 +82,10 @@ class RecognizerNode(LifecycleNode):
     def leave(self) -> None:
         """Ends open actions, and gives their messages time to arrive."""
         self.on_cleanup(None)
-        for topic in (topics.ENDED, topics.ACTION):
-            with suppress(NotImplementedError):  # not every middleware can tell
-                self._outputs[topic].wait_for_all_acked(Duration(seconds=0.3))
+        self._outputs.wait_for_last_messages()
 
     def _open(self, settings: RecognizerSettings) -> LiveSession:
-        return LiveSession(settings, lambda topic, data: self._outputs[topic].publish(data), time.monotonic())
+        return LiveSession(settings, self._outputs.publish, time.monotonic(), installed_definitions)
 
     def _on_parameters(self, changes: list[Parameter]) -> SetParametersResult:
         """A new threshold applies at once. Any other change starts recognition afresh."""
@@ -94,8 +95,9 @@ class RecognizerNode(LifecycleNode):
             if settings and self._session and names == {"threshold"}:
                 self._session.set_threshold(settings.threshold, self._time_ns())
             elif settings and self._session:
-                old, self._session = self._session, self._open(settings)
-                old.finish(time.monotonic())
+                fresh = self._open(settings)
+                self._session.finish(time.monotonic())
+                self._session = fresh
                 self._input.follow(None)
                 self._session.greet(self._time_ns())
         except UserError as error:
@@ -103,41 +105,53 @@ class RecognizerNode(LifecycleNode):
         return SetParametersResult(successful=True)
 
     def _receive(self, topic: str, messages: list[bytes]) -> None:
-        if (session := self._session) and self._is_active:
+        session = self._session
+        if session and self._is_active:
             now = time.monotonic()
             session.receive(topic, messages, self._time_ns(), now)
             session.health.timed(time.monotonic() - now)
-            self._input.follow(session.intake)
+            self._input.follow(session.input)
 
     def _tick(self) -> None:
-        now, self._simulated = time.monotonic(), self.get_parameter("use_sim_time").value
-        if (session := self._session) and self._is_active:
-            session.wants_markers = self._outputs[topics.MARKERS].get_subscription_count() > 0
-            session.tick(lambda: self._input.graph(session.settings.input_topic), now)
-            self._input.follow(session.intake)
+        now = time.monotonic()
+        self._simulated = self.get_parameter("use_sim_time").value
+        session = self._session
+        if session and self._is_active:
+            session.listened_to = self._outputs.listened_to()
+            graph = partial(self._input.graph, session.settings.input_topic)
+            session.tick(graph, now, self._time_ns() if self._simulated else None)
+            self._input.follow(session.input)
         if now - self._reported >= REPORT_S - TICK_S / 2:
             self._reported = now
-            self._report(now)
+            self._outputs.remove_departed()
+            self._report(self._status(now))
 
-    def _report(self, now: float) -> None:
-        level, message, values = (ERROR, self.failure, dict[str, str]()) if self.failure else (WARN, "not active", {})
-        if self._session and self._is_active:
-            level, message, values = self._session.status(now)
-            if self._input.problem and level == WARN:
-                level, message = ERROR, self._input.problem
-        if (problem := "" if level == OK else message) != self._said:
-            self._said = problem
-            if problem:
-                self.get_logger().warning(problem)
+    def _status(self, now: float) -> Status:
+        if self.failure:
+            return Status(Severity.ERROR, self.failure, {})
+        if not self._session or not self._is_active:
+            return Status(Severity.WARNING, "not active", {})
+        status = self._session.status(now)
+        if self._input.problem and status.level == Severity.WARNING:
+            return Status(Severity.ERROR, self._input.problem, status.values)
+        return status
+
+    def _report(self, status: Status) -> None:
+        problem = status.message if status.level else ""
+        gist = re.sub(r"[\d.]+", "", problem)  # a count that grows is no news
+        if problem and gist != self._logged:
+            self.get_logger().warning(problem)
+        self._logged = gist
         name = f"{self.get_namespace().rstrip('/')}/{self.get_name()}"
-        status = {
-            "level": level,
+        fields = {
+            "level": int(status.level),
             "name": name,
-            "message": message,
+            "message": status.message,
             "hardware_id": "skeleton_action",
-            "values": list(values.items()),
+            "values": list(status.values.items()),
         }
-        self._diagnostics.publish(serialize(DIAGNOSTICS, {"header": header(self._time_ns(), ""), "status": [status]}))
+        message = {"header": header(self._time_ns(), ""), "status": [fields]}
+        self._diagnostics.publish(serialize(DIAGNOSTICS, message))
 
     def _time_ns(self) -> int:
         return self.get_clock().now().nanoseconds if self._simulated else time.time_ns()

@@ -32,24 +32,30 @@ class _RosLog(logging.Handler):
 
 
 class Process:
-    """Ctrl-C only asks it to stop. After rclpy's own handler nothing could be published, so no action could end."""
+    """Ctrl-C only asks it to stop.
+
+    After rclpy's own handler nothing could be published, so no action could end.
+    """
 
     def __init__(self) -> None:
         self.stopping = False
         self._executor = Executor()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self._stop)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(signal.SIGHUP, self._stop)
 
-    def spin(self, node: Node, until: Callable[[], object] = lambda: False, step_s: float = 0.2) -> bool:
+    def spin(
+        self, node: Node, until: Callable[[], object] = lambda: False, step_s: float = 0.2
+    ) -> bool:
         """False if it was asked to stop."""
         if node not in self._executor.get_nodes():
             self._executor.add_node(node)
         while not self.stopping and not until():
             try:
                 self._executor.spin_once(step_s)
-            except (
-                rclpy_implementation.RCLError
-            ) as error:  # as when asked for a lifecycle transition that does not exist
+            except rclpy_implementation.RCLError as error:
+                # As when it is asked for a lifecycle transition that does not exist.
                 if not rclpy.ok():
                     raise
                 node.get_logger().warning(str(error))

@@ -1,8 +1,17 @@
-"""The recogniser on a replayed scene, on loopback. Prints what arrives on /action, and ends with the scene."""
+"""The recogniser on a replayed scene, on loopback.
+
+Prints what arrives on /action, and ends with the scene.
+"""
 
 import os
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetEnvironmentVariable, Shutdown, TimerAction
+from launch.actions import (
+    DeclareLaunchArgument,
+    OpaqueFunction,
+    SetEnvironmentVariable,
+    Shutdown,
+    TimerAction,
+)
 from launch_ros.actions import Node
 
 from launch import LaunchContext, LaunchDescription
@@ -32,7 +41,9 @@ def generate_launch_description() -> LaunchDescription:
     network = private_network() | {"ROS_DOMAIN_ID": os.environ.get("ROS_DOMAIN_ID", "0")}
     return LaunchDescription(
         [
-            DeclareLaunchArgument("recording", default_value="", description="Played in place of the synthetic scene"),
+            DeclareLaunchArgument(
+                "recording", default_value="", description="Played in place of the synthetic scene"
+            ),
             *(SetEnvironmentVariable(name, value) for name, value in network.items()),
             OpaqueFunction(function=start),
         ]
