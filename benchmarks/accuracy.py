@@ -1,9 +1,13 @@
-"""Top-1 on the standard splits: one model, its last epoch, the default recipe. It takes about 75 core-minutes."""
+"""Top-1 on the standard splits: one model, its last epoch, the default recipe.
+
+It takes about 75 core-minutes.
+"""
 
 import json
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
 from multiprocessing import get_context
+from pathlib import Path
 from statistics import mean
 
 import click
@@ -11,7 +15,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from skeleton_action_core.backends.torch_runtime import TorchBackend
-from skeleton_action_core.evaluation.clips import score_clip
+from skeleton_action_core.evaluation.clips import ClipScorer
+from skeleton_action_core.model.folder import Model
 from skeleton_action_core.training.config import make_config
 from skeleton_action_core.training.preparation import prepare
 from skeleton_action_core.training.workflow import Trainer
@@ -50,7 +55,9 @@ def run(variant: str, name: str, seed: int, resume: bool) -> list[float]:
     """Accuracy after each share of a clip in SEEN, as a mean over the set's folds."""
     saved = FINISHED / f"{NAMES.index(variant)}-{name}-{seed}.json"
     if not (resume and saved.exists()):
-        figures = np.mean([_fold(variant, name, protocol, seed) for protocol in _dataset(name).protocols], 0).tolist()
+        figures = np.mean(
+            [_fold(variant, name, protocol, seed) for protocol in _dataset(name).protocols], 0
+        ).tolist()
         FINISHED.mkdir(parents=True, exist_ok=True)
         saved.write_text(json.dumps(figures))
     return json.loads(saved.read_text())
@@ -65,12 +72,12 @@ def _fold(variant: str, name: str, protocol: str, seed: int) -> list[float]:
     config = replace(config, network=replace(config.network, **network))
     training, test = (_dataset(name).part(test, protocol) for test in (False, True))
     data = prepare(training, config)
-    backend = TorchBackend(Trainer(data, config).learn(np.ones(len(training.examples), bool), f"{variant}, {name}"))
+    backend = TorchBackend(
+        Trainer(data, config).learn(np.ones(len(training.examples), bool), f"{variant}, {name}")
+    )
     shares = SEEN if name == "utd-mhad" else SEEN[-1:]
-    return [
-        100 * mean(float(score_clip(e, data.spec, backend, seen=seen).label == e.label) for e in test.examples)
-        for seen in shares
-    ]
+    score = ClipScorer(Model(variant, Path(), data.spec), backend)
+    return [100 * mean(score(e, seen).label == e.label for e in test.examples) for seen in shares]
 
 
 @click.command(help=__doc__)
@@ -86,14 +93,30 @@ def main(jobs: int, resume: bool, write: bool) -> None:
 
     sets = {"SBU, 5 folds": "sbu", "UTD-MHAD": "utd-mhad", "Penn Action": "penn-action"}
     rows = [
-        [title, f"{mean(seeds('SEMN', name)):.1f}", ", ".join(f"{x:.1f}" for x in seeds("SEMN", name))]
+        [
+            title,
+            f"{mean(seeds('SEMN', name)):.1f}",
+            ", ".join(f"{x:.1f}" for x in seeds("SEMN", name)),
+        ]
         for title, name in sets.items()
     ]
     publish("accuracy", table(["Data set", "SEMN, %", "Seeds 0, 1, 2"], rows), write)
-    rows = [[variant, f"{results[variant, 'sbu', 0][-1]:.1f}", paper] for variant, paper in PAPER.items()]
-    publish("sbu", table(["SBU, compact presets, one seed", "Here, %", "The paper, %"], rows), write)
-    rows = [[variant, *(f"{value:.1f}" for value in results[variant, "utd-mhad", 0])] for variant in NAMES[:4]]
-    publish("ablation", table(["UTD-MHAD, seed 0", "After 25 %", "50 %", "75 %", "The whole clip"], rows), write)
+    rows = [
+        [variant, f"{results[variant, 'sbu', 0][-1]:.1f}", paper]
+        for variant, paper in PAPER.items()
+    ]
+    publish(
+        "sbu", table(["SBU, compact presets, one seed", "Here, %", "The paper, %"], rows), write
+    )
+    rows = [
+        [variant, *(f"{value:.1f}" for value in results[variant, "utd-mhad", 0])]
+        for variant in NAMES[:4]
+    ]
+    publish(
+        "ablation",
+        table(["UTD-MHAD, seed 0", "After 25 %", "50 %", "75 %", "The whole clip"], rows),
+        write,
+    )
 
 
 if __name__ == "__main__":

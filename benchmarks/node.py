@@ -1,4 +1,4 @@
-"""From publishing a skeleton to receiving its action, beside other nodes; and what the node costs."""
+"""From publishing a skeleton to receiving its action, and what the node costs."""
 
 import time
 from contextlib import ExitStack
@@ -10,7 +10,8 @@ from . import peers
 from .common import KinectScene, publish, table
 from .ros_rig import NODE, Rig, rig
 
-ROUNDS, FRAMES = 4, 50
+ROUNDS = 4
+FRAMES = 50
 
 
 def at_30_hz(client: Rig, scene: KinectScene, frames: int) -> list[float]:
@@ -26,13 +27,17 @@ def at_30_hz(client: Rig, scene: KinectScene, frames: int) -> list[float]:
 
 def latencies(write: bool) -> None:
     commands = {"ours": NODE} | {
-        name: ["-m", "benchmarks.baseline_nodes", name] for name in ["bare"] + ["usual"] * peers.installed()
+        name: ["-m", "benchmarks.baseline_nodes", name]
+        for name in ["bare"] + ["usual"] * peers.installed()
     }
     rows = []
     with ExitStack() as stack:
-        clients = {name: stack.enter_context(rig(command, name)) for name, command in commands.items()}
+        clients = {
+            name: stack.enter_context(rig(command, name)) for name, command in commands.items()
+        }
         for people in (1, 6):
-            scene, times = KinectScene(people), {name: [] for name in clients}
+            scene = KinectScene(people)
+            times = {name: [] for name in clients}
             for client in clients.values():
                 client.connect(scene)
                 client.wait(lambda: False, 2)
@@ -41,12 +46,32 @@ def latencies(write: bool) -> None:
                     times[name] += at_30_hz(client, scene, 8 if name == "usual" else FRAMES)
             ms = {name: 1e3 * median(values) for name, values in times.items()}
             usual = (
-                [f"{ms['usual']:.0f}", f"{ms['usual'] / ms['ours']:.0f}x"] if "usual" in ms else ["not installed", ""]
+                [f"{ms['usual']:.0f}", f"{ms['usual'] / ms['ours']:.0f}x"]
+                if "usual" in ms
+                else ["not installed", ""]
             )
-            rows.append([people, f"{ms['ours']:.2f}", f"{ms['bare']:.2f}", f"{ms['ours'] / ms['bare']:.2f}x", *usual])
+            rows.append(
+                [
+                    people,
+                    f"{ms['ours']:.2f}",
+                    f"{ms['bare']:.2f}",
+                    f"{ms['ours'] / ms['bare']:.2f}x",
+                    *usual,
+                ]
+            )
     publish(
         "latency",
-        table(["People", "Ours, ms", "Bare node, ms", "Ours / bare", "Usual design, ms", "Usual / ours"], rows),
+        table(
+            [
+                "People",
+                "Ours, ms",
+                "Bare node, ms",
+                "Ours / bare",
+                "Usual design, ms",
+                "Usual / ours",
+            ],
+            rows,
+        ),
         write,
     )
 
@@ -55,15 +80,19 @@ def costs(write: bool) -> None:
     scenes = {people: KinectScene(people) for people in (1, 5, 10, 20)}
     with rig() as client:
         client.connect(scenes[1])
-        ready_s, rows = client.answered_at - client.began, []
+        ready_s = client.answered_at - client.began
+        rows = []
         for people, scene in {**scenes, 0: None}.items():
             client.wait(lambda: False, 1.5)
-            (cpu_s, _), answers, began = client.usage(), client.answers, time.perf_counter()
+            cpu_s, _ = client.usage()
+            answers = client.answers
+            began = time.perf_counter()
             for index in range(150):
                 if scene:
                     client.send(scene, index)
                 client.wait(lambda: False, began + (index + 1) / 30 - time.perf_counter())
-            (later_s, megabytes), sent = client.usage(), 150 * bool(scene)
+            later_s, megabytes = client.usage()
+            sent = 150 * bool(scene)
             rows.append(
                 [
                     people or "no input",
@@ -73,7 +102,9 @@ def costs(write: bool) -> None:
                 ]
             )
     text = table(["People at 30 Hz", "% of a core", "Frames answered", "MB"], rows)
-    publish("costs", f"{text}\n\nFrom starting the process to the first answer: {ready_s:.2f} s.", write)
+    publish(
+        "costs", f"{text}\n\nFrom starting the process to the first answer: {ready_s:.2f} s.", write
+    )
 
 
 @click.command(help=__doc__)

@@ -1,4 +1,7 @@
-"""ST-GCN and ST-GCN++ from the mmaction2 wheel, untrained, for timing. See requirements/benchmarks.txt."""
+"""ST-GCN and ST-GCN++ from the mmaction2 wheel, untrained, for timing.
+
+See requirements/benchmarks.txt.
+"""
 
 import sys
 from importlib import import_module

@@ -14,10 +14,10 @@ from typing import Any
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 
-from skeleton_action_core.sources.publishing import FakeKinect
-from skeleton_action_core.streaming.topics import ACTION, TYPES
+from skeleton_action_core.outputs.replay import FakeKinect
+from skeleton_action_core.outputs.topics import ACTION, TYPES
+from skeleton_action_ros.definitions import message_class
 from skeleton_action_ros.loopback import private_network
-from skeleton_action_ros.transport import message_class
 
 from .common import ROOT, KinectScene
 
@@ -29,12 +29,24 @@ class Rig:
         self.node = rclpy.create_node("client", namespace=name, context=context)
         self._executor = SingleThreadedExecutor(context=context)
         self._executor.add_node(self.node)
-        self.answers, self.answered_at, self.stamp_ns = 0, 0.0, 10**9
+        self.answers = 0
+        self.answered_at = 0.0
+        self.stamp_ns = 10**9
         self.caught_up = False
         self.publisher = self.advertise()
-        self.node.create_subscription(message_class(TYPES[ACTION]), ACTION, self._answered, 1000, raw=True)
+        self.node.create_subscription(
+            message_class(TYPES[ACTION]), ACTION, self._answered, 1000, raw=True
+        )
         self.began = time.perf_counter()
-        arguments = ["--ros-args", "-r", f"__ns:=/{name}", "-p", "input_topic:=bodies", "--log-level", "error"]
+        arguments = [
+            "--ros-args",
+            "-r",
+            f"__ns:=/{name}",
+            "-p",
+            "input_topic:=bodies",
+            "--log-level",
+            "error",
+        ]
         self.process = subprocess.Popen([sys.executable, *command, *arguments], cwd=ROOT)
 
     def advertise(self) -> Any:
@@ -43,7 +55,8 @@ class Rig:
     def _answered(self, data: bytes) -> None:
         seconds, nanoseconds = struct.unpack_from("<iI", data, 4)
         self.caught_up = seconds * 10**9 + nanoseconds == self.stamp_ns
-        self.answers, self.answered_at = self.answers + 1, time.perf_counter()
+        self.answers = self.answers + 1
+        self.answered_at = time.perf_counter()
 
     def wait(self, done: Callable[[], object], seconds: float) -> bool:
         deadline = time.perf_counter() + seconds
@@ -53,15 +66,21 @@ class Rig:
 
     def send(self, scene: KinectScene, index: int, first_id: int = 0) -> float:
         """Returns when it was published."""
-        self.stamp_ns, self.caught_up = self.stamp_ns + scene.period_ns, False
+        self.stamp_ns = self.stamp_ns + scene.period_ns
+        self.caught_up = False
         data = scene.message(index, self.stamp_ns, first_id)
         sent_at = time.perf_counter()
         self.publisher.publish(data)
         return sent_at
 
     def round_trip(self, scene: KinectScene, index: int, patience_s: float = 5.0) -> float | None:
-        before, sent_at = self.answers, self.send(scene, index)
-        return self.answered_at - sent_at if self.wait(lambda: self.answers > before, patience_s) else None
+        before = self.answers
+        sent_at = self.send(scene, index)
+        return (
+            self.answered_at - sent_at
+            if self.wait(lambda: self.answers > before, patience_s)
+            else None
+        )
 
     def connect(self, scene: KinectScene) -> None:
         if not any(self.round_trip(scene, 0, 0.05) for _ in range(2000)):
@@ -70,9 +89,9 @@ class Rig:
     def usage(self) -> tuple[float, float]:
         """The node's CPU seconds, and its resident megabytes."""
         fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), int(fields[21]) * os.sysconf(
-            "SC_PAGE_SIZE"
-        ) / 1e6
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK"), int(
+            fields[21]
+        ) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
     def stop(self) -> int:
         self.process.send_signal(signal.SIGINT)

@@ -1,29 +1,25 @@
-"""The shipped models, untouched, on sensors and people that they have never seen."""
+"""The shipped models, untouched and streamed, on people and trackers that they have never seen."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cache
 
 import click
 import numpy as np
 
-from skeleton_action_core.evaluation.calibration import Calibration
-from skeleton_action_core.evaluation.running import Scorer, evaluate
-from skeleton_action_core.evaluation.summary import summarise
-from skeleton_action_core.model.folder import load_model
-from skeleton_action_core.skeleton.frame import Z_UP, Frame
-from skeleton_action_core.skeleton.layout import load_layout
-from skeleton_action_core.sources.datasets.dataset import Dataset, Example
-from skeleton_action_core.sources.datasets.folder import own_dataset
-from skeleton_action_core.sources.options import InputOptions
-from skeleton_action_core.sources.recording import Recording
+from skeleton_action_core import Frame, Recognizer, Result
+from skeleton_action_core.skeleton.anatomy import is_leg
+from skeleton_action_core.skeleton.geometry import turns
 from skeleton_action_core.streaming.actions import Action, actions_in
-from skeleton_action_core.streaming.recognizer import Recognizer
 
-from .common import DATA, ROOT, dataset, publish, table
+from .common import ROOT, publish, table
+from .field_data import Clip, clips
 
-UTKINECT = {"carry": "walk", "pick_up": "bend", "push": "ignore", "pull": "ignore"}
+CARDS = ROOT / "docs/models.md"
+FALL_WITHIN_S = 2.5
+FALL_TAKES_S = 1.5  # GMDCSA24 only gives each fall's start
+WARM_UP_S = 0.3
 UTD = {
     "wave": "wave",
     "clap": "clap",
@@ -32,115 +28,241 @@ UTD = {
     "stand_to_sit": "sit_down",
     "sit_to_stand": "stand_up",
 }
-CARDS = ROOT / "docs/models.md"
+# Kinder-Gator's classes, by how their names begin.
+KINDER_GATOR = {
+    "wave": ("wave_",),
+    "raise_hand": ("raise_your_hand", "raise_your_other_hand"),
+    "point": ("point_",),
+    "beckon": ("signal_someone_to_come",),
+    "jump": ("jump",),
+    "run": ("run_",),
+    "kick": ("kick_",),
+    "throw": ("throw_",),
+    "punch": ("punch",),
+    "bend": ("touch_your_toes", "bow"),
+}
+UNRELATED = ("draw_", "make_the", "swipe_", "put_your", "push_", "swim", "fly_like_an_airplane")
+NOT_QUIET = ("talking_on_the_phone", "drinking_water", "rinsing_mouth_with_water", "random")
+SEATED = ("relaxing_on_couch", "talking_on_couch", "working_on_computer")
+KTH = {"handwaving": "wave", "handclapping": "clap", "boxing": "punch", "walking": "walk"}
+
+Change = Callable[[list[Frame]], list[Frame]]
 
 
-def from_a_driving_zed(recording: Recording) -> Iterator[Frame]:
-    """Simulated: BODY_38 with a face but no head, from a robot that drives at up to 0.9 m/s and turns at 0.4 rad/s."""
-    zed = load_layout("zed_38")
-    for frame in recording.frames():
-        time, joints = frame.arrival_ns / 1e9, dict(zip(frame.layout.joints, frame.points[0][:, [2, 0, 1]]))
-        left = joints["left_shoulder"] - joints["right_shoulder"]
-        left /= np.linalg.norm(left)
-        ahead, head = np.cross(left, [0, 0, 1]), joints.pop("head")
-        joints |= {
-            "nose": head + 0.1 * ahead - [0, 0, 0.03],
-            "left_ear": head + 0.07 * left,
-            "right_ear": head - 0.07 * left,
-        }
-        points = np.array([joints.get(name, np.full(3, np.nan)) for name in zed.joints])
-        yaw, place = (
-            0.6 * np.sin(0.7 * time),
-            [1.2 * np.sin(0.6 * time) - 1.5, np.sin(0.45 * time), 0.005 * np.sin(15 * time)],
-        )
-        turn = np.array([[np.cos(yaw), -np.sin(yaw), 0], [np.sin(yaw), np.cos(yaw), 0], [0, 0, 1]])
-        yield replace(frame, points=((points - place) @ turn)[None], layout=zed, up=Z_UP)
+@dataclass(frozen=True)
+class Run:
+    clip: Clip
+    results: list[Result]
+    actions: list[Action]
+
+    @property
+    def longest(self) -> str:
+        longest = max(self.actions, key=lambda action: action.end - action.start, default=None)
+        return longest.label if longest else "nothing"
 
 
-def streamed(model: str, examples: list[Example]) -> list[tuple[Example, list[Action], float]]:
-    """Each clip's actions, and its length in minutes."""
-    first, runs = Recognizer(model), []
-    for example in examples:
-        results = list(Recognizer(first.model, first.backend).run(example.recording.frames()))
-        runs.append((example, actions_in(results), results[-1].moment.arrival_ns / 60e9))
-    return runs
+@cache
+def _opened(model: str) -> Recognizer:
+    return Recognizer(model)
 
 
-def longest_is_right(runs: list[tuple[Example, list[Action], float]]) -> tuple[str, str, list[list[str]]]:
-    """The share, the calibration error, and a row a class."""
-    longest = [
-        (example.label, max(actions, key=lambda a: a.end - a.start, default=None)) for example, actions, _ in runs
+@cache
+def stream(model: str, clip: Clip, change: Change = list) -> Run:
+    opened = _opened(model)
+    results = list(Recognizer(opened.model, opened.backend).run(change(clip.frames())))
+    return Run(clip, results, actions_in(results))
+
+
+def at_uneven_7_hz(frames: list[Frame]) -> list[Frame]:
+    times = np.array([frame.arrival_ns / 1e9 for frame in frames])
+    wanted = np.cumsum(np.random.default_rng(0).uniform(0.5, 1.5, len(frames)) / 7)
+    return [frames[i] for i in np.unique([0, *times.searchsorted(wanted[wanted < times[-1]])])]
+
+
+def without_legs(frames: list[Frame]) -> list[Frame]:
+    legs = np.array([is_leg(joint) for joint in frames[0].layout.joints])
+    return [replace(f, points=np.where(legs[:, None], np.nan, f.points)) for f in frames]
+
+
+def tilted_45_degrees(frames: list[Frame]) -> list[Frame]:
+    return [replace(f, points=f.points @ turns(np.radians(45), 1, 2)) for f in frames]
+
+
+def percent(flags: Iterable[bool]) -> str:
+    flags = list(flags)
+    return f"{100 * np.mean(flags):.0f} % of {len(flags)}"
+
+
+def counted(labels: Iterable[str]) -> str:
+    return ", ".join(f"{label} {count}" for label, count in Counter(labels).most_common())
+
+
+def alarms(runs: list[Run], allowed: tuple[str, ...] = ()) -> list[str]:
+    labels = [action.label for run in runs for action in run.actions if action.label not in allowed]
+    minutes = sum(run.clip.minutes for run in runs)
+    return [f"{len(labels) / minutes:.2f} a minute, in {minutes:.1f} minutes", counted(labels)]
+
+
+def false_falls(runs: list[Run]) -> list[str]:
+    falls = [run.clip.label for run in runs for action in run.actions if action.label == "fall"]
+    minutes = sum(run.clip.minutes for run in runs)
+    return [f"{len(falls)} in {minutes:.1f} minutes", counted(falls)]
+
+
+def postures(truths: Iterable[tuple[Run, str, float]]) -> list[str]:
+    """Each run, its true posture, and from when that holds. `unknown` counts as wrong."""
+    shown = [
+        (true, person.posture)
+        for run, true, start_s in truths
+        for result in run.results
+        for person in sorted(result.people, key=lambda person: -person.body.metre)[:1]
+        if result.moment.arrival_ns / 1e9 >= start_s
     ]
-    said = [(true, action.label if action else "nothing") for true, action in longest]
+    mistakes = Counter(f"{true} as {said}" for true, said in shown if true != said)
+    worst = (f"{text} {100 * count / len(shown):.0f} %" for text, count in mistakes.most_common(3))
+    return [f"{100 - 100 * mistakes.total() / len(shown):.0f} % of the time", ", ".join(worst)]
+
+
+def per_class(title: str, classes: dict[str, list[Run]]) -> tuple[str, list[list[str]]]:
+    """The mean share of clips whose longest event is right, and a row for each class."""
+    shares = []
     rows = []
-    for label in sorted(dict(said)):
-        counts = Counter(answer for true, answer in said if true == label)
-        wrong = ", ".join(f"{answer} {count}" for answer, count in counts.most_common() if answer != label)
-        rows.append([label, f"{counts[label]} of {counts.total()}", wrong])
-    error = Calibration((action.confidence, action.label == true) for true, action in longest if action).error
-    return f"{100 * np.mean([true == answer for true, answer in said]):.1f} %", f"{error:.2f}", rows
+    for label, runs in classes.items():
+        wrong = [run.longest for run in runs if run.longest != label]
+        shares.append(1 - len(wrong) / len(runs))
+        rows.append(
+            [f"{title}: {label}", f"{len(runs) - len(wrong)} of {len(runs)}", counted(wrong)]
+        )
+    return f"{100 * np.mean(shares):.0f} %", rows
 
 
-def three_d(model: str, test: bool, write: bool) -> None:
-    scorer, streams = Scorer(load_model(model)), dataset("utkinect").part(test).renamed(UTKINECT)
-    moved = [
-        replace(e, recording=replace(e.recording, frames=partial(from_a_driving_zed, e.recording)))
-        for e in streams.examples
-    ]
-    still, driving = (summarise(evaluate(data, scorer)) for data in (streams, Dataset("driving", tuple(moved))))
-    clips = [replace(e, label=UTD[e.label]) for e in dataset("utd-mhad").part(test).examples if e.label in UTD]
-    share, error, classes = longest_is_right(streamed(model, clips))
-    rows = [
-        [
-            name,
-            f"event F1 {figures['event_f1']:.3f}; {figures['false_alarms_per_minute']:.1f} false alarms a minute; "
-            f"median delay {figures['median_delay_s']:.2f} s",
-            f"{figures['calibration_error']:.2f} (frames: {figures['frame_calibration_error']:.2f})",
-        ]
-        for name, figures in (("UTKinect", still), ("UTKinect, from a simulated driving ZED", driving))
-    ]
-    rows.append(["UTD-MHAD, six classes", f"the longest event is right in {share}", error])
-    per_class = [
-        [label, figures["segments"], f"{figures['event_recall'] or 0:.2f}", figures["false_alarms"]]
-        for label, figures in still["per_class"].items()
-    ]
-    tables = [
-        table(["Test", "Result", "Calibration error"], rows),
-        table(["UTKinect class", "Segments", "Recall", "False alarms"], per_class),
-        table(["UTD-MHAD class", "Right", "Otherwise"], classes),
-    ]
-    publish("everyday-3d", "\n\n".join(tables), write, CARDS)
+def kinder_gator(model: str, develop: bool, change: Change = list) -> dict[str, list[Run]]:
+    everything = clips("kinder-gator", develop)
+    return {
+        label: [stream(model, clip, change) for clip in everything if clip.label.startswith(names)]
+        for label, names in KINDER_GATOR.items()
+    }
 
 
-def two_d(model: str, test: bool, write: bool) -> None:
-    examples = own_dataset([DATA / "video-2d"], InputOptions()).examples
-    runs = streamed(model, [example for example in examples if (int(example.recording.path.stem) % 2 == 0) == test])
-    share, error, classes = longest_is_right([run for run in runs if run[0].label in ("clap", "walk")])
-    quiet = [run for run in runs if run[0].label in ("standing", "sitting")]
-    alarms, minutes = (
-        Counter(action.label for _, actions, _ in quiet for action in actions),
-        sum(run[2] for run in quiet),
+def by_label(
+    model: str, name: str, develop: bool, labels: dict[str, str], change: Change = list
+) -> dict[str, list[Run]]:
+    return {
+        ours: [stream(model, clip, change) for clip in clips(name, develop) if clip.label == theirs]
+        for theirs, ours in labels.items()
+    }
+
+
+def pointing_error(runs: list[Run]) -> list[str]:
+    """Against the line from the wrist to the camera, which is at the origin."""
+    errors = []
+    for run in runs:
+        rays = [p.pointing for result in run.results for p in result.people if p.pointing]
+        for action in [action for action in run.actions if action.direction][:1]:
+            to_camera = -np.median([ray.origin for ray in rays], axis=0)
+            cosine = action.direction @ to_camera / np.linalg.norm(to_camera)
+            errors.append(np.degrees(np.arccos(cosine)))
+    return [f"median error {np.median(errors):.0f} degrees, in {len(errors)} clips", ""]
+
+
+def three_d(model: str, develop: bool) -> list[list[str]]:
+    daily, moves, captures = (
+        [stream(model, clip) for clip in clips(name, develop)]
+        for name in ("cad-60", "kinder-gator", "hdm05")
     )
-    kinds = ", ".join(f"{label} {count}" for label, count in alarms.most_common()) or "none"
-    rows = [
-        ["Video of clapping and walking", f"the longest event is right in {share}", error],
+    unrelated = []
+    for run in (run for run in moves if run.clip.label.startswith(UNRELATED)):
+        allowed = ("raise_hand", "point") if run.clip.label.startswith("make_the") else ()
+        unrelated.append([action.label for action in run.actions if action.label not in allowed])
+    gator = kinder_gator(model, develop)
+    gator_mean, gator_rows = per_class("Kinder-Gator", gator)
+    utd_mean, utd_rows = per_class("UTD-MHAD", by_label(model, "utd-mhad", develop, UTD))
+    slow_mean, _ = per_class("", kinder_gator(model, develop, at_uneven_7_hz))
+    tilted_mean, _ = per_class("", by_label(model, "utd-mhad", develop, UTD, tilted_45_degrees))
+    legless = kinder_gator(model, develop, without_legs)["wave"]
+    steady = [run for run in daily if run.clip.label != "random"]
+    truths = [(r, "sitting" if r.clip.label in SEATED else "standing", WARM_UP_S) for r in steady]
+    lying_down = [run.longest for run in captures if run.clip.label == "lieDownFloor"]
+    return [
+        ["False falls: CAD-60, Kinder-Gator, HDM05", *false_falls(daily + moves + captures)],
+        ["False alarms: CAD-60", *alarms([r for r in daily if r.clip.label not in NOT_QUIET])],
         [
-            "Video of standing and sitting",
-            f"{alarms.total() / minutes:.2f} false alarms a minute ({minutes:.1f} minutes: {kinds})",
-            "",
+            "Any event: Kinder-Gator's unrelated movements",
+            percent(map(bool, unrelated)),
+            counted(label for labels in unrelated for label in labels),
         ],
+        ["Posture right: CAD-60", *postures(truths)],
+        ["Kinder-Gator, mean of ten classes", gator_mean, ""],
+        ["The same at an uneven 7 Hz", slow_mean, ""],
+        ["Its waves without legs", percent(run.longest == "wave" for run in legless), ""],
+        ["Its pointing at the camera", *pointing_error(gator["point"])],
+        ["UTD-MHAD, mean of six classes", utd_mean, ""],
+        ["The same from a camera tilted by 45 degrees", tilted_mean, ""],
+        [
+            "HDM05: lie_down",
+            percent(label == "lie_down" for label in lying_down),
+            counted(lying_down),
+        ],
+        *gator_rows,
+        *utd_rows,
     ]
-    tables = table(["Test", "Result", "Calibration error"], rows), table(["Class", "Right", "Otherwise"], classes)
-    publish("everyday-2d", "\n\n".join(tables), write, CARDS)
+
+
+def landing_s(clip: Clip) -> float:
+    return float(clip.row.get("fall_end") or float(clip.row["fall_start"]) + FALL_TAKES_S)
+
+
+def found_once(run: Run) -> bool:
+    falls = [action for action in run.actions if action.label == "fall"]
+    return len(falls) == 1 and falls[0].reported <= landing_s(run.clip) + FALL_WITHIN_S
+
+
+def two_d(model: str, develop: bool) -> list[list[str]]:
+    urfd, home, mall, video = (
+        [stream(model, clip) for clip in clips(name, develop)]
+        for name in ("urfd", "gmdcsa24", "mall", "video-2d")
+    )
+    falls = {"URFD": urfd, "GMDCSA24": [run for run in home if run.clip.label == "fall"]}
+    daily = [run for run in home if run.clip.label != "fall"]
+    resting = [run for run in mall if run.clip.label.startswith(("standing", "sitting"))]
+    still = [run for run in video if run.clip.label in ("standing", "sitting")]
+    labels = {"clap": "clap", "walk": "walk"}
+    video_mean, video_rows = per_class("video-2d", by_label(model, "video-2d", develop, labels))
+    _, kth_rows = per_class("KTH", by_label(model, "kth", develop, KTH))
+    shoppers = [
+        (run, "sitting" if run.clip.label.startswith("sitting") else "standing", WARM_UP_S)
+        for run in mall
+    ]
+    fallen = [(run, "lying", landing_s(run.clip) + 0.5) for runs in falls.values() for run in runs]
+    return [
+        *(
+            [f"Falls reported once, in time: {name}", percent(map(found_once, runs)), ""]
+            for name, runs in falls.items()
+        ),
+        ["False falls: shoppers", *false_falls(mall)],
+        ["False falls: GMDCSA24's daily clips", *false_falls(daily)],
+        ["False alarms: shoppers who stand or sit", *alarms(resting, ("walk", "phone_call"))],
+        ["False alarms: video-2d's standing and sitting", *alarms(still)],
+        ["Posture right: shoppers", *postures(shoppers)],
+        ["Posture right: video-2d", *postures((run, run.clip.label, WARM_UP_S) for run in still)],
+        ["Posture right: after falls", *postures(fallen)],
+        ["video-2d, mean of clapping and walking", video_mean, ""],
+        *video_rows,
+        *kth_rows,
+    ]
 
 
 @click.command(help=__doc__)
 @click.option("--model", "models", multiple=True, default=["everyday-3d", "everyday-2d"])
-@click.option("--develop", is_flag=True, help="Use the odd subjects and clips, which are for making choices.")
+@click.option("--develop", is_flag=True, help="Use the halves that are for making choices.")
 @click.option("--write", is_flag=True, help="Update docs/models.md.")
 def main(models: tuple[str, ...], develop: bool, write: bool) -> None:
     for model in models:
-        (three_d if load_model(model).spec.dimensions == 3 else two_d)(model, not develop, write)
+        dimensions = _opened(model).model.spec.dimensions
+        rows = (three_d if dimensions == 3 else two_d)(model, develop)
+        publish(
+            f"everyday-{dimensions}d", table(["Test", "Result", "Otherwise"], rows), write, CARDS
+        )
 
 
 if __name__ == "__main__":

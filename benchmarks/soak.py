@@ -1,4 +1,6 @@
-"""A month on a robot, sped up: id churn, damaged messages, tracker restarts, clock jumps and lifecycle transitions."""
+"""A month on a robot, sped up: id churn, damaged messages, tracker restarts, clock jumps and
+lifecycle transitions.
+"""
 
 import random
 from collections import Counter
@@ -9,8 +11,8 @@ import click
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 
-from skeleton_action_core.streaming.topics import ENDED, STARTED, TYPES
-from skeleton_action_ros.transport import message_class
+from skeleton_action_core.outputs.topics import ENDED, STARTED, TYPES
+from skeleton_action_ros.definitions import message_class
 
 from .common import KinectScene, publish, table
 from .ros_rig import Rig, rig
@@ -30,7 +32,8 @@ class Outcome:
 
 def _watch(client: Rig, outcome: Outcome) -> Counter[tuple[str, str]]:
     """Returns each person's and label's starts less ends, kept up to date."""
-    balance, counted = Counter[tuple[str, str]](), {"frames": 0, "bad_messages": 0}
+    balance = Counter[tuple[str, str]]()
+    counted = {"frames": 0, "bad_messages": 0}
 
     def event(message: Any, change: int) -> None:
         (found,) = message.detections
@@ -39,15 +42,23 @@ def _watch(client: Rig, outcome: Outcome) -> Counter[tuple[str, str]]:
 
     def diagnosed(message: Any) -> None:
         for status in message.status:
-            for item in status.values if status.name.startswith(client.node.get_namespace()) else ():
+            for item in (
+                status.values if status.name.startswith(client.node.get_namespace()) else ()
+            ):
                 if item.key in counted:  # the node's counts start again when it is configured
-                    grown = int(item.value) - counted[item.key] * (int(item.value) >= counted[item.key])
+                    grown = int(item.value) - counted[item.key] * (
+                        int(item.value) >= counted[item.key]
+                    )
                     setattr(outcome, item.key, getattr(outcome, item.key) + grown)
                     counted[item.key] = int(item.value)
 
     for topic, change in ((STARTED, 1), (ENDED, -1)):
-        client.node.create_subscription(message_class(TYPES[topic]), topic, lambda m, c=change: event(m, c), 1000)
-    client.node.create_subscription(message_class("diagnostic_msgs/msg/DiagnosticArray"), "/diagnostics", diagnosed, 10)
+        client.node.create_subscription(
+            message_class(TYPES[topic]), topic, lambda m, c=change: event(m, c), 1000
+        )
+    client.node.create_subscription(
+        message_class("diagnostic_msgs/msg/DiagnosticArray"), "/diagnostics", diagnosed, 10
+    )
     return balance
 
 
@@ -59,9 +70,13 @@ def _cycle(client: Rig, service: Any, labels: list[str]) -> None:
 
 
 def soak(frames: int) -> Outcome:
-    rng, scene, outcome, person = random.Random(0), KinectScene(1), Outcome(), 0
+    rng = random.Random(0)
+    scene = KinectScene(1)
+    outcome = Outcome()
+    person = 0
     with rig(name="soak") as client:
-        balance, service = _watch(client, outcome), client.node.create_client(ChangeState, "recognizer/change_state")
+        balance = _watch(client, outcome)
+        service = client.node.create_client(ChangeState, "recognizer/change_state")
         client.connect(scene)
         service.wait_for_service(20)
         client.wait(lambda: False, 1)
@@ -70,9 +85,13 @@ def soak(frames: int) -> Outcome:
             luck = rng.random()
             person += luck < 0.08
             if luck > 0.96:
-                client.publisher.publish(scene.message(index, client.stamp_ns)[: rng.randrange(5, 7000)])
+                client.publisher.publish(
+                    scene.message(index, client.stamp_ns)[: rng.randrange(5, 7000)]
+                )
             elif luck > 0.94:
-                client.stamp_ns = max(10**9, client.stamp_ns + rng.choice([-1, 1]) * rng.randrange(10**9, 10**15))
+                client.stamp_ns = max(
+                    10**9, client.stamp_ns + rng.choice([-1, 1]) * rng.randrange(10**9, 10**15)
+                )
             if 10 * index // frames > len(outcome.megabytes):
                 outcome.megabytes.append(client.usage()[1])
                 _disturb(client, service, len(outcome.megabytes))
@@ -114,7 +133,14 @@ def main(frames: int, write: bool) -> None:
         "MB after each tenth",
     ]
     memory = ", ".join(f"{value:.0f}" for value in outcome.megabytes)
-    row = [f"{outcome.frames:,}", outcome.bad_messages, outcome.started, outcome.unpaired, outcome.exit_status, memory]
+    row = [
+        f"{outcome.frames:,}",
+        outcome.bad_messages,
+        outcome.started,
+        outcome.unpaired,
+        outcome.exit_status,
+        memory,
+    ]
     publish("soak", table(header, [row]), write)
 
 

@@ -2,8 +2,12 @@ import os
 
 from skeleton_action_ros.loopback import private_network
 
-if number := os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix("gw"):  # each worker gets a domain of its own
-    os.environ["SKELETON_ACTION_DOMAIN_ID"] = str(20 + (int(private_network()["ROS_DOMAIN_ID"]) + int(number)) % 80)
+if number := os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix(
+    "gw"
+):  # each worker gets a domain of its own
+    os.environ["SKELETON_ACTION_DOMAIN_ID"] = str(
+        20 + (int(private_network()["ROS_DOMAIN_ID"]) + int(number)) % 80
+    )
 os.environ.update(private_network(), OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 from importlib.util import find_spec
@@ -13,7 +17,9 @@ import pytest
 if find_spec("hypothesis"):
     from hypothesis import settings
 
-    settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+    settings.register_profile(
+        "quick", derandomize=True, deadline=None, max_examples=60, database=None
+    )
     settings.load_profile("quick")
 
 
@@ -27,7 +33,7 @@ def scene_csv(tmp_path):
     """The synthetic demo scene as a CSV recording, with its labels."""
     from support import LABELS, scene
 
-    from skeleton_action_core.sources.files.skeleton_csv import write_csv
+    from skeleton_action_core.outputs.csv_writer import write_csv
 
     path = tmp_path / "data/scene.csv"
     write_csv(path, scene())

@@ -1,7 +1,7 @@
-"""A strict FAKE of the CUDA runtime and of TensorRT's, which computes with ONNX Runtime. It proves logic, not hardware.
+"""A strict FAKE of the CUDA runtime and of TensorRT's, which computes with ONNX Runtime.
 
-Work only happens when the stream is synchronised, fresh memory holds NaN, and anything that the real libraries forbid
-is an assertion.
+It proves logic, not hardware. Work only happens when the stream is synchronised, fresh memory holds
+NaN, and anything that the real libraries forbid is an assertion.
 """
 
 import ctypes
@@ -116,6 +116,7 @@ class FakeContext:
     def __init__(self, trt, graph):
         self.trt, self.graph, self.shapes, self.addresses, self.has_run = trt, graph, {}, {}, False
         self.ports = {port.name: tuple(port.shape[1:]) for port in graph.session.get_inputs()}
+        self.outputs = {port.name: port.shape[1] for port in graph.session.get_outputs()}
 
     def set_input_shape(self, name, shape):
         assert not self.has_run, "a captured graph would not see this"
@@ -128,9 +129,13 @@ class FakeContext:
 
     def execute_async_v3(self, stream):
         cuda = self.trt.cuda
-        assert self.shapes.keys() == self.ports.keys() and self.addresses.keys() == {*self.ports, "logits"}
+        assert self.shapes.keys() == self.ports.keys() and self.addresses.keys() == {
+            *self.ports,
+            *self.outputs,
+        }
         assert all(
-            cuda.holds("device", self.addresses[name], 4 * np.prod(shape)) for name, shape in self.shapes.items()
+            cuda.holds("device", self.addresses[name], 4 * np.prod(shape))
+            for name, shape in self.shapes.items()
         )
         assert self.has_run or cuda.captured is None, "the first run cannot be captured"
         self.has_run = True
@@ -138,10 +143,16 @@ class FakeContext:
         return self.trt.runs
 
     def _compute(self):
-        inputs = [floats(self.addresses[name], np.prod(shape)).reshape(shape) for name, shape in self.shapes.items()]
-        logits = self.trt.distort(self.graph.run(*inputs))
-        assert self.trt.cuda.holds("device", self.addresses["logits"], logits.nbytes)
-        floats(self.addresses["logits"], logits.size)[:] = logits.ravel()
+        inputs = [
+            floats(self.addresses[name], np.prod(shape)).reshape(shape)
+            for name, shape in self.shapes.items()
+        ]
+        rows = self.trt.distort(self.graph.run(*inputs))
+        for name, values in zip(
+            self.outputs, np.split(rows, np.cumsum(list(self.outputs.values())), 1)
+        ):
+            assert self.trt.cuda.holds("device", self.addresses[name], values.nbytes)
+            floats(self.addresses[name], values.size)[:] = values.ravel()
 
 
 class FakeTensorRT:

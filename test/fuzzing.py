@@ -1,6 +1,6 @@
-"""Feeds damaged messages and files to our decoders under a cap on memory and time. Only a `UserError` may come of it.
+"""Feeds damaged messages and files to our decoders under a cap on memory and time.
 
-python test/fuzzing.py FOLDER ROUNDS SEED
+Only a `UserError` may come of it. python test/fuzzing.py FOLDER ROUNDS SEED
 """
 
 import json
@@ -16,16 +16,16 @@ from pathlib import Path
 import drivers
 from support import LABELS, flat, scene
 
+from skeleton_action_core.datasets.label_files import read_labels
 from skeleton_action_core.errors import UserError
 from skeleton_action_core.model.folder import SHIPPED, load_model
+from skeleton_action_core.outputs.csv_writer import write_csv
+from skeleton_action_core.outputs.topics import ActionTopics
 from skeleton_action_core.skeleton.layout import FOLDER, load_layout
-from skeleton_action_core.sources.adapters.feed import Feed
-from skeleton_action_core.sources.files.labels import read_labels
+from skeleton_action_core.sources.adapters.topic_reader import TopicReader
 from skeleton_action_core.sources.files.opening import open_recording
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
 from skeleton_action_core.sources.options import InputOptions
 from skeleton_action_core.streaming.recognizer import Recognizer
-from skeleton_action_core.streaming.topics import ActionTopics
 
 PIECES = [
     b"\xff\xff\xff\x7f",
@@ -70,7 +70,7 @@ def targets(folder):
 
     for driver, settings in (drivers.SOLID | drivers.FLAT).values():
         messages = next(drivers.sent(driver, frames))[1]
-        feed = Feed(*messages[0][:2], InputOptions(**settings))
+        feed = TopicReader(*messages[0][:2], InputOptions(**settings))
         for topic, _, data in messages[:2]:
             yield data, lambda data, feed=feed, topic=topic: recognize(feed.frames(topic, data, 1))
     write_csv(folder / "a.csv", frames)
@@ -89,13 +89,25 @@ def targets(folder):
     }
     for name, text in texts.items():
         (folder / name).write_text(text)
-    yield from (in_file(folder / name) for name in ("a.csv", "a.skeleton", "zed.json", "kinetics.json"))
-    yield from (in_file(drivers.write_bag(folder / name, drivers.zed(2), frames)) for name in ("a.mcap", "b.db3"))
-    yield in_file(folder / "clip/a_0_keypoints.json", lambda path: recognize(open_recording(path.parent).frames()))
+    yield from (
+        in_file(folder / name) for name in ("a.csv", "a.skeleton", "zed.json", "kinetics.json")
+    )
+    yield from (
+        in_file(drivers.write_bag(folder / name, drivers.zed(2), frames))
+        for name in ("a.mcap", "b.db3")
+    )
+    yield in_file(
+        folder / "clip/a_0_keypoints.json",
+        lambda path: recognize(open_recording(path.parent).frames()),
+    )
     yield in_file(folder / "a.labels.csv", read_labels)
-    yield in_file(Path(shutil.copy(FOLDER / "openni.yaml", folder)), lambda path: load_layout(str(path)))
+    yield in_file(
+        Path(shutil.copy(FOLDER / "openni.yaml", folder)), lambda path: load_layout(str(path))
+    )
     model = shutil.copytree(SHIPPED / "everyday-3d", folder / "model")
-    yield in_file(model / "model.yaml", lambda path: Recognizer(load_model(path.parent)).update(frames[0]))
+    yield in_file(
+        model / "model.yaml", lambda path: Recognizer(load_model(path.parent)).update(frames[0])
+    )
 
 
 def main(folder, rounds, seed):

@@ -1,4 +1,4 @@
-"""The installed node in a process of its own, and a real rclpy node that plays the robot around it."""
+"""The installed node in a process of its own, and a real rclpy node as the robot around it."""
 
 import os
 import signal
@@ -12,16 +12,17 @@ from pathlib import Path
 
 from support import needs
 
-from skeleton_action_core.streaming import topics
+from skeleton_action_core.outputs import topics
 from skeleton_action_core.streaming.actions import Action
 
 rclpy = needs("rclpy")
 
-from ament_index_python.packages import get_package_prefix  # noqa: E402
-from rclpy.executors import SingleThreadedExecutor  # noqa: E402
-from rclpy.parameter import Parameter  # noqa: E402
+from ament_index_python.packages import get_package_prefix
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
 
-from skeleton_action_ros.transport import LATCHED, message_class  # noqa: E402
+from skeleton_action_ros.definitions import message_class
+from skeleton_action_ros.transport import LATCHED
 
 PACKAGE = "skeleton_action_ros"
 _numbers = count()
@@ -47,17 +48,25 @@ class Robot:
         for topic in (topics.ACTION, topics.STARTED, topics.ENDED, *topics.LATCHED):
             self.listen(topic)
         self.node.create_subscription(
-            message_class("diagnostic_msgs/msg/DiagnosticArray"), "/diagnostics", self._diagnosed, 10
+            message_class("diagnostic_msgs/msg/DiagnosticArray"),
+            "/diagnostics",
+            self._diagnosed,
+            10,
         )
 
     def listen(self, topic):
         qos = LATCHED if topic in topics.LATCHED else 2000
         self.node.create_subscription(
-            message_class(topics.TYPES[topic]), topic, lambda message: self.heard[topic].append(message), qos
+            message_class(topics.TYPES[topic]),
+            topic,
+            lambda message: self.heard[topic].append(message),
+            qos,
         )
 
     def _diagnosed(self, message):
-        self.heard["status"] += [status for status in message.status if status.name.startswith(self.namespace + "/")]
+        self.heard["status"] += [
+            status for status in message.status if status.name.startswith(self.namespace + "/")
+        ]
 
     def start(self, executable, *arguments, ros=(), **options):
         path = Path(get_package_prefix(PACKAGE)) / "lib" / PACKAGE / executable
@@ -76,11 +85,19 @@ class Robot:
     def start_recognizer(self, *ros, **parameters):
         process = self.start(
             "recognizer",
-            ros=[*ros, *(part for name, value in parameters.items() for part in ("-p", f"{name}:={value}"))],
+            ros=[
+                *ros,
+                *(
+                    part
+                    for name, value in parameters.items()
+                    for part in ("-p", f"{name}:={value}")
+                ),
+            ],
         )
         self.until(
             lambda: (
-                self.heard["status"] and all(self.node.count_publishers(f"{self.namespace}/{t}") for t in topics.TYPES)
+                self.heard["status"]
+                and all(self.node.count_publishers(f"{self.namespace}/{t}") for t in topics.TYPES)
             )
         )
         return process
@@ -88,7 +105,9 @@ class Robot:
     def until(self, done, seconds=30, meanwhile=None):
         deadline = time.monotonic() + seconds
         while not done():
-            assert time.monotonic() < deadline, f"timed out; the node says: {self.heard['status'][-1:]}"
+            assert time.monotonic() < deadline, (
+                f"timed out; the node says: {self.heard['status'][-1:]}"
+            )
             if meanwhile:
                 meanwhile()
                 self.idle(0.05)
@@ -100,7 +119,10 @@ class Robot:
 
     def says(self, text, meanwhile=None):
         self.heard["status"].clear()
-        self.until(lambda: any(text in status.message for status in self.heard["status"]), meanwhile=meanwhile)
+        self.until(
+            lambda: any(text in status.message for status in self.heard["status"]),
+            meanwhile=meanwhile,
+        )
 
     def values(self):
         self.heard["status"].clear()
@@ -114,17 +136,24 @@ class Robot:
             self.publishers[topic].publish(data)
 
     def play(self, steps):
-        """Each of `drivers.sent`'s frames waits for its answer, so that none is skipped however busy the machine."""
+        """Each of `drivers.sent`'s frames waits for its answer, so that none is skipped however
+        busy the machine.
+        """
         for index, (stamp, messages) in enumerate(steps):
 
             def answered(stamp=stamp):
                 return any(stamp_ns(message) == stamp for message in self.heard[topics.ACTION][-3:])
 
             self.send(messages)
-            self.until(answered, meanwhile=None if index else lambda messages=messages: self.send(messages))
+            self.until(
+                answered, meanwhile=None if index else lambda messages=messages: self.send(messages)
+            )
 
     def events(self, epoch_ns):
-        """Once the input has stopped. `reported` holds the start, which is what the message carries."""
+        """Once the input has stopped.
+
+        `reported` holds the start, which is what the message carries.
+        """
         self.until(
             lambda: (
                 not self.heard[topics.ACTION][-1].detections
@@ -132,7 +161,8 @@ class Robot:
             )
         )
         starts = [
-            ((stamp_ns(message) - epoch_ns) / 1e9, message.detections[0]) for message in self.heard[topics.STARTED]
+            ((stamp_ns(message) - epoch_ns) / 1e9, message.detections[0])
+            for message in self.heard[topics.STARTED]
         ]
         return [
             Action(found.id, label_of(found), found.results[0].hypothesis.score, time, time, time)
@@ -151,7 +181,9 @@ class Robot:
     def set(self, name, value):
         from rcl_interfaces.srv import SetParameters
 
-        request = SetParameters.Request(parameters=[Parameter(name, value=value).to_parameter_msg()])
+        request = SetParameters.Request(
+            parameters=[Parameter(name, value=value).to_parameter_msg()]
+        )
         return self.call(SetParameters, "set_parameters", request).results[0]
 
     def ask_for_an_impossible_transition(self):
@@ -161,14 +193,18 @@ class Robot:
 
         client = self.node.create_client(ChangeState, "recognizer/change_state")
         assert client.wait_for_service(20)
-        client.call_async(ChangeState.Request(transition=Transition(id=Transition.TRANSITION_DEACTIVATE)))
+        client.call_async(
+            ChangeState.Request(transition=Transition(id=Transition.TRANSITION_DEACTIVATE))
+        )
         self.idle(0.5)
 
     def transition(self, label):
         from lifecycle_msgs.msg import Transition
         from lifecycle_msgs.srv import ChangeState
 
-        return self.call(ChangeState, "change_state", ChangeState.Request(transition=Transition(label=label))).success
+        return self.call(
+            ChangeState, "change_state", ChangeState.Request(transition=Transition(label=label))
+        ).success
 
 
 @contextmanager

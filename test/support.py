@@ -14,8 +14,8 @@ import pytest
 from click.testing import CliRunner
 
 from skeleton_action_core.cli.main import main
-from skeleton_action_core.sources.datasets.catalogue import public_dataset
-from skeleton_action_core.sources.demo_scene import demo_frames
+from skeleton_action_core.datasets.catalogue import public_dataset
+from skeleton_action_core.sources.demo_scene import ROLES, demo_frames
 from skeleton_action_core.streaming.actions import actions_in
 from skeleton_action_core.streaming.recognizer import Recognizer
 
@@ -33,8 +33,13 @@ LABELS = """start,end,label,person
 
 
 def needs(module):
-    """`make test` installs every extra, so there a missing one is a failure. `colcon test` skips."""
-    return import_module(module) if os.environ.get("REQUIRE_EXTRAS") else pytest.importorskip(module)
+    """`make test` installs every extra, so there a missing one is a failure.
+
+    `colcon test` skips.
+    """
+    return (
+        import_module(module) if os.environ.get("REQUIRE_EXTRAS") else pytest.importorskip(module)
+    )
 
 
 def real(name):
@@ -44,14 +49,24 @@ def real(name):
 
 
 def utkinect(name="joints_s01_e01"):
-    return next(e for e in public_dataset("utkinect", real("utkinect")).examples if e.recording.path.stem == name)
+    return next(
+        e
+        for e in public_dataset("utkinect", real("utkinect")).examples
+        if e.recording.path.stem == name
+    )
 
 
 @cache
 def scene(person=None):
-    """The synthetic demo's frames: both people, or the greeter (0) or the visitor (1) alone."""
-    frames = list(demo_frames())
-    return frames if person is None else [replace(f, ids=(f.ids[person],), points=f.points[[person]]) for f in frames]
+    """The synthetic demo's first two people; or its greeter (0), visitor (1) or caller (2)."""
+    if person == 2:
+        return list(demo_frames(ROLES[2:]))
+    frames = list(demo_frames(ROLES[:2]))
+    return (
+        frames
+        if person is None
+        else [replace(f, ids=(f.ids[person],), points=f.points[[person]]) for f in frames]
+    )
 
 
 def moved(frames, change):
@@ -71,7 +86,10 @@ def at(frame, seconds):
 
 def held(frame, seconds, jitter=0.008, seed=0):
     rng = np.random.default_rng(seed)
-    return moved([at(frame, i / 30) for i in range(int(30 * seconds))], lambda p, _: p + rng.normal(0, jitter, p.shape))
+    return moved(
+        [at(frame, i / 30) for i in range(int(30 * seconds))],
+        lambda p, _: p + rng.normal(0, jitter, p.shape),
+    )
 
 
 def joints(*names):
@@ -79,7 +97,9 @@ def joints(*names):
 
 
 def yaw(angle):
-    return np.array([[np.cos(angle), 0, np.sin(angle)], [0, 1, 0], [-np.sin(angle), 0, np.cos(angle)]])
+    return np.array(
+        [[np.cos(angle), 0, np.sin(angle)], [0, 1, 0], [-np.sin(angle), 0, np.cos(angle)]]
+    )
 
 
 def pixels(points):
@@ -101,7 +121,9 @@ def labels(found, person=None):
 
 def assert_same(found, expected, tolerance=0.35):
     assert expected and labels(found) == labels(expected)
-    assert [a.reported for a in found] == pytest.approx([a.reported for a in expected], abs=tolerance)
+    assert [a.reported for a in found] == pytest.approx(
+        [a.reported for a in expected], abs=tolerance
+    )
 
 
 def run(*arguments, status=0):
@@ -124,7 +146,9 @@ def recognized(*arguments):
     from skeleton_action_core.streaming.actions import Action
 
     events = map(json.loads, run("recognize", "--json", *arguments).stdout.splitlines())
-    return [Action(**{key: value for key, value in event.items() if key != "input"}) for event in events]
+    return [
+        Action(**{key: value for key, value in event.items() if key != "input"}) for event in events
+    ]
 
 
 def evaluated(*arguments):
@@ -132,6 +156,11 @@ def evaluated(*arguments):
 
 
 def python(code, *arguments, **options):
-    done = subprocess.run([sys.executable, "-c", code, *map(str, arguments)], capture_output=True, text=True, **options)
+    done = subprocess.run(
+        [sys.executable, "-c", code, *map(str, arguments)],
+        capture_output=True,
+        text=True,
+        **options,
+    )
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout

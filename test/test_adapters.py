@@ -5,11 +5,23 @@ import drivers
 import numpy as np
 import pytest
 from drivers import FLAT, OLD_NAMES, SOLID, as_options, sent, without_repeats, write_bag
-from support import GREETER, VISITOR, actions, assert_same, flat, labels, moved, recognized, refused, scene, utkinect
+from support import (
+    GREETER,
+    VISITOR,
+    actions,
+    assert_same,
+    flat,
+    labels,
+    moved,
+    recognized,
+    refused,
+    scene,
+    utkinect,
+)
 
 from skeleton_action_core.errors import InputError
 from skeleton_action_core.messages.types import header, serialize
-from skeleton_action_core.sources.adapters.feed import Feed
+from skeleton_action_core.sources.adapters.topic_reader import TopicReader
 from skeleton_action_core.sources.options import InputOptions
 
 
@@ -22,7 +34,7 @@ def frames_from(driver, frames, **options):
     feed, result = None, []
     for stamp_ns, messages in sent(driver, frames):
         for topic, kind, data in messages:
-            feed = feed or Feed(topic, kind, InputOptions(**options))
+            feed = feed or TopicReader(topic, kind, InputOptions(**options))
             result += feed.frames(topic, data, stamp_ns)
     return result
 
@@ -30,8 +42,14 @@ def frames_from(driver, frames, **options):
 @pytest.mark.parametrize("name", SOLID | OLD_NAMES | FLAT)
 def test_a_real_recording_gives_the_same_events_from_each_trackers_bag(tmp_path, name):
     driver, settings = (SOLID | OLD_NAMES | FLAT)[name]
-    expected = actions(flat(performance()), "everyday-2d") if name in FLAT else actions(performance())
-    assert_same(recognized(write_bag(tmp_path / "bag", driver, performance()), *as_options(settings)), expected, 0.15)
+    expected = (
+        actions(flat(performance()), "everyday-2d") if name in FLAT else actions(performance())
+    )
+    assert_same(
+        recognized(write_bag(tmp_path / "bag", driver, performance()), *as_options(settings)),
+        expected,
+        0.15,
+    )
 
 
 @pytest.mark.parametrize("name", SOLID | FLAT)
@@ -39,9 +57,14 @@ def test_each_tracker_keeps_two_people_apart_and_their_sides_right(name):
     driver, settings = (SOLID | FLAT)[name]
     frames = frames_from(driver, scene(), **settings)
     found = actions(frames, "everyday-2d" if name in FLAT else "everyday-3d")
-    assert sorted(labels(found, person) for person in {action.person for action in found}) == [VISITOR, GREETER]
+    assert sorted(labels(found, person) for person in {action.person for action in found}) == [
+        VISITOR,
+        GREETER,
+    ]
     waving = dict(zip(frames[90].layout.joints, frames[90].upright()[0]))
-    assert (waving["right_wrist"][1] > waving["left_wrist"][1]) == (name in SOLID)  # pixels count downwards
+    assert (waving["right_wrist"][1] > waving["left_wrist"][1]) == (
+        name in SOLID
+    )  # pixels count downwards
 
 
 def test_yolos_3d_joints_are_in_their_own_frame_not_the_headers():
@@ -50,7 +73,12 @@ def test_yolos_3d_joints_are_in_their_own_frame_not_the_headers():
 
 def test_a_2d_model_takes_the_zeds_2d_joints(tmp_path):
     assert (
-        labels(recognized(write_bag(tmp_path / "bag", drivers.zed(2), scene(0)), "--model", "everyday-2d")) == GREETER
+        labels(
+            recognized(
+                write_bag(tmp_path / "bag", drivers.zed(2), scene(0)), "--model", "everyday-2d"
+            )
+        )
+        == GREETER
     )
 
 
@@ -60,7 +88,9 @@ def test_a_person_whom_the_zed_only_searches_for_is_not_there():
 
 def test_ros4hri_follows_bodies_that_come_and_go():
     frames = [*scene(0)[:5], *scene()[5:10], *scene(1)[10:15], scene()[15].emptied()]
-    counts = [len(frame.ids) for frame in frames_from(drivers.ros4hri, frames, image_size="640x480")]
+    counts = [
+        len(frame.ids) for frame in frames_from(drivers.ros4hri, frames, image_size="640x480")
+    ]
     assert counts == [1] * 6 + [2] * 4 + [1] * 5 + [0]
 
 
@@ -69,7 +99,9 @@ def test_ros4hri_works_when_the_id_list_follows_the_skeletons_as_hri_body_detect
         ids, *skeletons = drivers.ros4hri(people, stamp_ns)
         return [*skeletons, ids] if stamp_ns > drivers.EPOCH_NS else [ids]
 
-    assert [len(frame.ids) for frame in frames_from(list_last, scene()[:9], image_size="640x480")] == [2] * 8
+    assert [
+        len(frame.ids) for frame in frames_from(list_last, scene()[:9], image_size="640x480")
+    ] == [2] * 8
 
 
 @pytest.mark.parametrize(
@@ -91,10 +123,17 @@ def test_a_big_endian_cloud_of_padded_rows_is_read():
     rows = np.zeros((2, 18, 4), ">f4")
     rows[:, :17, 1:] = np.arange(1, 103).reshape(2, 17, 3)
     fields = [(name, 4 + 4 * index, 7, 1) for index, name in enumerate("xyz")]
-    values = {"height": 2, "width": 17, "fields": fields, "is_bigendian": True, "point_step": 16, "row_step": 18 * 16}
+    values = {
+        "height": 2,
+        "width": 17,
+        "fields": fields,
+        "is_bigendian": True,
+        "point_step": 16,
+        "row_step": 18 * 16,
+    }
     kind = "sensor_msgs/msg/PointCloud2"
     data = serialize(kind, values | {"data": rows.view(np.uint8).ravel()})
-    (frame,) = Feed("/s", kind, InputOptions(layout="coco_17")).frames("/s", data, 1)
+    (frame,) = TopicReader("/s", kind, InputOptions(layout="coco_17")).frames("/s", data, 1)
     assert frame.stamp_ns is None and frame.points.ravel().tolist() == list(range(1, 103))
 
 
@@ -104,12 +143,21 @@ def test_up_comes_from_tf_for_a_tilted_camera(tmp_path):
         links = [("base_link", "mount", 90), ("mount", "camera", 70)]
         halves = [(parent, child, math.radians(angle / 2)) for parent, child, angle in links]
         values = [
-            (header(stamp_ns, parent), child, ((), (math.sin(a), 0, 0, math.cos(a)))) for parent, child, a in halves
+            (header(stamp_ns, parent), child, ((), (math.sin(a), 0, 0, math.cos(a))))
+            for parent, child, a in halves
         ]
-        return [("/tf", "tf2_msgs/msg/TFMessage", serialize("tf2_msgs/msg/TFMessage", {"transforms": values}))]
+        return [
+            (
+                "/tf",
+                "tf2_msgs/msg/TFMessage",
+                serialize("tf2_msgs/msg/TFMessage", {"transforms": values}),
+            )
+        ]
 
     sine, cosine = math.sin(math.radians(70)), math.cos(math.radians(70))
-    tilted = moved(scene(0), lambda points, _: points @ [[1, 0, 0], [0, cosine, -sine], [0, sine, cosine]])
+    tilted = moved(
+        scene(0), lambda points, _: points @ [[1, 0, 0], [0, cosine, -sine], [0, sine, cosine]]
+    )
     arguments = (
         write_bag(tmp_path / "bag", drivers.pose_array, tilted, transforms),
         "--topic",
@@ -118,5 +166,7 @@ def test_up_comes_from_tf_for_a_tilted_camera(tmp_path):
         "coco_17",
     )
     assert "--up" in refused("recognize", *arguments)
-    assert "TF does not link camera to odom" in refused("recognize", *arguments, "--up-frame", "odom")
+    assert "TF does not link camera to odom" in refused(
+        "recognize", *arguments, "--up-frame", "odom"
+    )
     assert_same(recognized(*arguments, "--up-frame", "base_link"), actions(scene(0)), 0.1)

@@ -7,19 +7,10 @@ import pytest
 from support import ROOT, python
 
 CORE = ROOT / "skeleton_action_core"
-LAYERS = [
-    "errors",
-    "limits",
-    "storage",
-    "skeleton",
-    "model",
-    "messages",
-    "sources",
-    "networks",
-    "backends",
-    "streaming",
-]
-LAYERS += ["evaluation", "training", "cli"]
+LAYERS = """
+errors limits storage labels skeleton tracking model messages sources networks backends settings
+streaming outputs live datasets evaluation training labelling cli
+""".split()  # noqa: SIM905
 
 
 def imports(path):
@@ -42,9 +33,12 @@ def test_the_core_imports_no_ros_and_each_folder_only_those_above_it(layer):
     assert not [
         top
         for top, *_ in found
-        if top.startswith(("rcl", "ament", "launch", "skeleton_action_ros")) or top.endswith("_msgs")
+        if top.startswith(("rcl", "ament", "launch", "skeleton_action_ros"))
+        or top.endswith("_msgs")
     ]
-    assert {parts[1] for parts in found if parts[0] == CORE.name} <= set(LAYERS[: LAYERS.index(layer) + 1])
+    assert {parts[1] for parts in found if parts[0] == CORE.name} <= set(
+        LAYERS[: LAYERS.index(layer) + 1]
+    )
 
 
 def test_recognising_and_evaluating_import_neither_ros_nor_any_extra(scene_csv):
@@ -53,5 +47,6 @@ import sys
 from skeleton_action_core.cli.main import main
 for command in ("recognize", "evaluate", "inspect"):
     main([command, sys.argv[1]], standalone_mode=False)
-print({"torch", "rclpy", "onnx", "scipy", "matplotlib", "jinja2", "tensorrt_rtx", "cuda"} & sys.modules.keys())"""
+extras = {"torch", "rclpy", "onnx", "scipy", "matplotlib", "jinja2", "tensorrt_rtx", "cuda"}
+print(extras & sys.modules.keys())"""
     assert python(code, scene_csv).endswith("set()\n")

@@ -9,10 +9,21 @@ import pytest
 from drivers import EPOCH_NS, sent, write_bag
 from rosbags.highlevel import AnyReader
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
-from support import GREETER, actions, assert_same, evaluated, flat, labels, recognized, refused, run, scene
+from support import (
+    GREETER,
+    actions,
+    assert_same,
+    evaluated,
+    flat,
+    labels,
+    recognized,
+    refused,
+    run,
+    scene,
+)
 
 from skeleton_action_core.messages.types import serialize, typestore
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
+from skeleton_action_core.outputs.csv_writer import write_csv
 
 MARKERS, STRING = "visualization_msgs/msg/MarkerArray", "std_msgs/msg/String"
 ZED = drivers.zed(2)
@@ -27,7 +38,9 @@ def test_a_humble_bag_without_definitions_is_read(tmp_path, name):
     driver, settings = (drivers.SOLID | drivers.FLAT)[name]
     path = write_bag(tmp_path / "bag.db3", driver, scene(0))
     with closing(sqlite3.connect(path)) as database:
-        database.executescript("DROP TABLE message_definitions; UPDATE schema SET schema_version = 3")
+        database.executescript(
+            "DROP TABLE message_definitions; UPDATE schema SET schema_version = 3"
+        )
     assert labels(recognized(path, *drivers.as_options(settings))) == GREETER
 
 
@@ -49,7 +62,9 @@ def test_a_split_bag_is_read_in_order_whatever_its_metadata(tmp_path, suffix):
     for part in range(12):
         write_bag(tmp_path / f"bag/bag_{part}{suffix}", ZED, scene(0)[40 * part : 40 * part + 40])
     assert_same(recognized(tmp_path / "bag"), actions(scene(0)), 0.1)
-    (tmp_path / "bag/metadata.yaml").write_text("rosbag2_bagfile_information:\n  storage_identifier: ''\n")
+    (tmp_path / "bag/metadata.yaml").write_text(
+        "rosbag2_bagfile_information:\n  storage_identifier: ''\n"
+    )
     assert_same(recognized(tmp_path / "bag"), actions(scene(0)), 0.1)
 
 
@@ -68,7 +83,11 @@ def clutter(stamp_ns):
     return [
         ("/image", "sensor_msgs/msg/Image", b"junk"),
         ("/waypoints", MARKERS, serialize(MARKERS, {"markers": waypoints})),
-        ("/particles", "geometry_msgs/msg/PoseArray", serialize("geometry_msgs/msg/PoseArray", {"poses": [()] * 17})),
+        (
+            "/particles",
+            "geometry_msgs/msg/PoseArray",
+            serialize("geometry_msgs/msg/PoseArray", {"poses": [()] * 17}),
+        ),
         ("/depth", "sensor_msgs/msg/PointCloud2", b"junk"),
     ]
 
@@ -78,7 +97,9 @@ def test_the_skeleton_topic_is_found_among_others(tmp_path):
 
 
 def test_several_skeleton_topics_are_listed_and_none_is_an_error(tmp_path):
-    both = write_bag(tmp_path / "both", lambda *args: drivers.kinect(*args) + ZED(*args), scene()[:9])
+    both = write_bag(
+        tmp_path / "both", lambda *args: drivers.kinect(*args) + ZED(*args), scene()[:9]
+    )
     assert "/body_tracking_data, /zed/zed_node/body_trk/skeletons" in refused("recognize", both)
     assert recognized(both, "--topic", "body_tracking_data") == []
     none = write_bag(tmp_path / "none", lambda *_: [], scene()[:9], clutter)
@@ -92,13 +113,18 @@ def test_a_bags_own_definitions_win(tmp_path):
 
     kind, old = "zed_interfaces/msg/ObjectsStamped", get_typestore(Stores.ROS2_HUMBLE)
     old.register(
-        get_types_from_msg(typestore(kind).generate_msgdef(kind, ros_version=2)[0].replace("[70]", "[34]"), kind)
+        get_types_from_msg(
+            typestore(kind).generate_msgdef(kind, ros_version=2)[0].replace("[70]", "[34]"), kind
+        )
     )
     with Writer(tmp_path / "bag", version=8) as writer:
         connection = writer.add_connection("/skeletons", kind, typestore=old)
         for stamp_ns, ((_, _, data),) in sent(drivers.zed(1, "zed_interfaces"), scene(0)[:150]):
             message = typestore(kind).deserialize_cdr(data, kind)
-            del message.objects[0].skeleton_2d.keypoints[34:], message.objects[0].skeleton_3d.keypoints[34:]
+            del (
+                message.objects[0].skeleton_2d.keypoints[34:],
+                message.objects[0].skeleton_3d.keypoints[34:],
+            )
             writer.write(connection, stamp_ns, old.serialize_cdr(message, kind))
     assert labels(recognized(tmp_path / "bag")) == ["wave"]
 
@@ -108,7 +134,12 @@ def test_labels_come_from_a_topic_and_count_from_the_first_message_on_any_topic(
         label = {0: "idle", 45: "wave", 153: ""}.get(round((stamp_ns - EPOCH_NS) * 30e-9))
         return [] if label is None else [("/truth", STRING, serialize(STRING, {"data": label}))]
 
-    bag = write_bag(tmp_path / "bag", lambda people, ns: ZED(people, ns) * (ns > EPOCH_NS + 9e8), scene(0)[:190], extra)
+    bag = write_bag(
+        tmp_path / "bag",
+        lambda people, ns: ZED(people, ns) * (ns > EPOCH_NS + 9e8),
+        scene(0)[:190],
+        extra,
+    )
     assert_same(recognized(bag), actions(scene(0))[:1])
     assert evaluated(bag, "--labels-topic", "/truth")["event_f1"] == 1
     assert "bag.labels.csv" in refused("evaluate", bag)
@@ -132,19 +163,29 @@ def test_the_written_bag_holds_the_nodes_topics(scene_csv, tmp_path):
     topics = {}
     with AnyReader([tmp_path / "out"]) as reader:
         for connection, _, data in reader.messages():
-            topics.setdefault(connection.topic, []).append(reader.deserialize(data, connection.msgtype))
+            topics.setdefault(connection.topic, []).append(
+                reader.deserialize(data, connection.msgtype)
+            )
     assert len(topics["/action"]) == len(topics["/action/markers"]) == len(scene()) + 1
-    assert [message.detections[0].results[0].hypothesis.class_id for message in topics["/action/started"]] == labels(
-        expected
-    )
+    assert [
+        message.detections[0].results[0].hypothesis.class_id
+        for message in topics["/action/started"]
+    ] == labels(expected)
     assert len(topics["/action/ended"]) == len(expected) and topics["/action"][-1].detections == []
-    assert topics["/action/label"][-1].data == "unknown" and len(topics["/action/classes"][0].class_map) == 12
+    assert (
+        topics["/action/label"][-1].data == "unknown"
+        and len(topics["/action/classes"][0].class_map) == 12
+    )
     box = topics["/action"][0].detections[0].bbox
-    assert np.allclose([box.center.position.x, box.center.position.z, box.size.y], [-0.8, 3, 1.58], atol=0.05)
+    assert np.allclose(
+        [box.center.position.x, box.center.position.z, box.size.y], [-0.8, 3, 1.58], atol=0.05
+    )
 
 
 def test_inspect_says_what_a_bag_holds(tmp_path):
-    facts = json.loads(run("inspect", write_bag(tmp_path / "bag", ZED, scene()[:90]), "--json", "--up", "x").stdout)
+    facts = json.loads(
+        run("inspect", write_bag(tmp_path / "bag", ZED, scene()[:90]), "--json", "--up", "x").stdout
+    )
     assert (facts["rate_hz"], facts["ids"], facts["dimensions"]) == (30, ["7", "8"], 3)
     assert "zed" in facts["kind"] and 0 < facts["missing_joints"]["left_ear"] < 0.1
     assert facts["problems"] == ["nobody is upright; if they stand or sit, use --up z"]

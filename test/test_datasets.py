@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from support import needs, real, refused, scene
 
+from skeleton_action_core.datasets.catalogue import public_dataset
+from skeleton_action_core.datasets.folder import own_dataset
+from skeleton_action_core.outputs.csv_writer import write_csv
 from skeleton_action_core.skeleton.layout import load_layout
-from skeleton_action_core.sources.datasets.catalogue import public_dataset
-from skeleton_action_core.sources.datasets.folder import own_dataset
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
 from skeleton_action_core.sources.options import InputOptions
 
 needs("scipy")
@@ -24,7 +24,9 @@ needs("scipy")
         ("utkinect", 10, 10, 10),
     ],
 )
-def test_public_sets_have_their_published_sizes_and_people_the_right_way_round(name, training, test, classes):
+def test_public_sets_have_their_published_sizes_and_people_the_right_way_round(
+    name, training, test, classes
+):
     data = public_dataset(name, real(name))
     assert [len(data.part(side).examples) for side in (False, True)] == [training, test]
     assert len({label for example in data.examples for label in example.labels}) == classes
@@ -36,8 +38,18 @@ def test_public_sets_have_their_published_sizes_and_people_the_right_way_round(n
 
 def test_sbus_folds_test_each_clip_once_and_utkinect_has_199_segments():
     data = public_dataset("sbu", real("sbu"))
-    assert sum(len(data.part(True, fold).examples) for fold in data.protocols) == len(data.examples) == 282
-    assert sum(len(example.segments) for example in public_dataset("utkinect", real("utkinect")).examples) == 199
+    assert (
+        sum(len(data.part(True, fold).examples) for fold in data.protocols)
+        == len(data.examples)
+        == 282
+    )
+    assert (
+        sum(
+            len(example.segments)
+            for example in public_dataset("utkinect", real("utkinect")).examples
+        )
+        == 199
+    )
 
 
 def write_ntu(path, frames=40):
@@ -48,7 +60,8 @@ def write_ntu(path, frames=40):
         for joint in load_layout("kinect_v2").joints
     ]
     path.write_text(
-        f"{frames + 1}\n0\n" + ("1\n72057594037931101 0 1 1 1 1 0 0.1 0.1 2\n25\n" + "\n".join(lines) + "\n") * frames
+        f"{frames + 1}\n0\n"
+        + ("1\n72057594037931101 0 1 1 1 1 0 0.1 0.1 2\n25\n" + "\n".join(lines) + "\n") * frames
     )
 
 
@@ -57,19 +70,28 @@ def test_ntus_protocols_follow_from_its_file_names(tmp_path):
         write_ntu(tmp_path / f"{name}.skeleton")
 
     def tested(name, protocol):
-        return [example.label for example in public_dataset(name, tmp_path).part(True, protocol).examples]
+        return [
+            example.label
+            for example in public_dataset(name, tmp_path).part(True, protocol).examples
+        ]
 
     assert (tested("ntu60", "cross-subject"), tested("ntu60", "cross-view")) == (["A002"], ["A001"])
-    assert (tested("ntu120", "cross-subject"), tested("ntu120", "cross-setup")) == (["A002"], ["A001"])
+    assert (tested("ntu120", "cross-subject"), tested("ntu120", "cross-setup")) == (
+        ["A002"],
+        ["A001"],
+    )
     frames = list(public_dataset("ntu120", tmp_path).examples[2].recording.frames())
     assert [frame.points.shape for frame in frames[:2]] == [(0, 25, 3), (1, 25, 3)]
 
 
 def test_training_poses_are_kept_on_disk_not_in_memory():
-    from skeleton_action_core.training.corpus import Corpus, Take
+    from skeleton_action_core.training.corpus import Corpus, LabelledTrack
 
     tracemalloc.start()
-    corpus = Corpus(Take(np.arange(80) / 30, np.ones((80, 2, 25, 5), "f4"), np.zeros(80, int)) for _ in range(1000))
+    corpus = Corpus(
+        LabelledTrack(np.arange(80) / 30, np.ones((80, 2, 25, 5), "f4"), np.zeros(80, int))
+        for _ in range(1000)
+    )
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert corpus.rows.nbytes == 80_000_000 and peak < corpus.rows.nbytes / 15
@@ -81,9 +103,13 @@ def test_kinetics_motion_is_a_subset_of_kinetics(tmp_path):
         entries = {"a": ("tai chi", True), "b": ("knitting", True), "c": ("squat", False)}
         (tmp_path / part).mkdir()
         (tmp_path / part / "a.json").write_text(json.dumps(clip))
-        index = {name: {"label": label, "has_skeleton": has} for name, (label, has) in entries.items()}
+        index = {
+            name: {"label": label, "has_skeleton": has} for name, (label, has) in entries.items()
+        }
         (tmp_path / f"{part}_label.json").write_text(json.dumps(index))
-    assert [example.label for example in public_dataset("kinetics", tmp_path).part(False).examples] == [
+    assert [
+        example.label for example in public_dataset("kinetics", tmp_path).part(False).examples
+    ] == [
         "tai chi",
         "knitting",
     ]
@@ -99,4 +125,8 @@ def test_a_folder_of_clips_gives_labels_and_subjects(tmp_path):
     assert "does not list wave/b.csv" in refused("evaluate", tmp_path)
     (tmp_path / "subjects.csv").write_text("Recording;Subject\nwave\\a.csv;1\nclap/a;2\nb;3\n")
     examples = own_dataset([tmp_path], InputOptions()).examples
-    assert [(example.label, example.subject) for example in examples] == [("clap", "2"), ("wave", "1"), ("wave", "3")]
+    assert [(example.label, example.subject) for example in examples] == [
+        ("clap", "2"),
+        ("wave", "1"),
+        ("wave", "3"),
+    ]

@@ -1,28 +1,59 @@
+from types import SimpleNamespace
+
 import pytest
 
 from skeleton_action_core.model.spec import DecisionSettings
-from skeleton_action_core.streaming.clock import Moment
 from skeleton_action_core.streaming.decision import Decision
+from skeleton_action_core.tracking.clock import Moment
 
-IDLE, WAVE, CLAP, WEAK, TORN = [1, 0, 0], [0.05, 0.95, 0], [0, 0, 1], [0.5, 0.4, 0.1], [0.2, 0.4, 0.4]
+IDLE, WAVE, CLAP, WEAK, TORN = (
+    [1, 0, 0],
+    [0.05, 0.95, 0],
+    [0, 0, 1],
+    [0.5, 0.4, 0.1],
+    [0.2, 0.4, 0.4],
+)
 
 
 def decide(*spells, rate=30, **settings):
-    """The labels shown, without repeats, and the events."""
-    decision, shown, events, step = Decision("1", ("idle", "wave", "clap")), [], [], 0
+    """The labels shown, without repeats, and each action's start and end."""
+    decision, shown, events, step = Decision(("idle", "wave", "clap")), [], [], 0
+
+    def note(episode, end):
+        if episode:
+            events.append(SimpleNamespace(**vars(episode), confidence=episode.peak, end=end))
+
     for scores, seconds in spells:
         for _ in range(round(seconds * rate)):
             step += 1
-            events += decision.update(Moment(step / rate, 0, 0), scores, DecisionSettings(**settings))
+            before = decision.episode
+            ended = decision.update(Moment(step / rate, 0, 0), scores, DecisionSettings(**settings))
+            note(ended, ended and ended.supported)
+            note(decision.episode is not before and decision.episode, None)
             shown += [decision.label] * (shown[-1:] != [decision.label])
-    return shown, events + decision.close()
+    ended = decision.close()
+    note(ended, ended and ended.supported)
+    return shown, events
+
+
+def test_a_brief_action_is_counted_each_time_and_an_overriding_one_is_not_interrupted():
+    thrice = [(WAVE, 0.4), (IDLE, 0.3)] * 3
+    assert len(decide(*thrice)[1]) == 2 and len(decide(*thrice, brief=("wave",))[1]) == 6
+    disturbed = (WAVE, 1), (CLAP, 0.4), (WAVE, 1)
+    assert len(decide(*disturbed)[1]) == 6 and len(decide(*disturbed, overriding=("wave",))[1]) == 2
 
 
 def test_an_action_outlasts_weak_scores_and_a_short_dip():
     shown, (start, end) = decide((IDLE, 1), (WAVE, 1), (WEAK, 2), (IDLE, 0.3), (WAVE, 1), (IDLE, 2))
     assert shown == ["idle", "wave", "idle"]
-    assert start.end is None and start.start.time == pytest.approx(1, abs=0.05) and start.confidence < 0.8
-    assert end.end.time == pytest.approx(5.45, abs=0.1) and end.confidence == pytest.approx(0.95, abs=0.01)
+    assert (
+        start.end is None
+        and start.start.time == pytest.approx(1, abs=0.05)
+        and start.confidence < 0.8
+    )
+    assert end.end.time == pytest.approx(5.45, abs=0.1) and end.confidence == pytest.approx(
+        0.95, abs=0.01
+    )
 
 
 def test_an_action_that_may_pause_shows_as_idle_meanwhile_but_is_one_event():
@@ -63,6 +94,9 @@ def test_smoothing_is_in_seconds():
 
 
 def test_long_smoothing_takes_no_longer_at_5_hz_and_one_frame_still_starts_nothing():
-    slow, fast = (decide((IDLE, 1), (WAVE, 1), rate=rate, smoothing_s=0.2)[1][0].reported.time for rate in (5, 30))
+    slow, fast = (
+        decide((IDLE, 1), (WAVE, 1), rate=rate, smoothing_s=0.2)[1][0].reported.time
+        for rate in (5, 30)
+    )
     assert slow == pytest.approx(fast, abs=0.19)
     assert decide((IDLE, 3), (CLAP, 1), (IDLE, 3), rate=1, smoothing_s=0.2)[1] == []

@@ -11,10 +11,10 @@ import drivers
 import pytest
 from support import ROOT, actions, flat, labels, needs, python, run, scene
 
+from skeleton_action_core.settings import RecognizerSettings, describe
 from skeleton_action_core.skeleton.layout import load_layout
-from skeleton_action_core.sources.adapters.feed import Feed
+from skeleton_action_core.sources.adapters.topic_reader import TopicReader
 from skeleton_action_core.sources.options import InputOptions
-from skeleton_action_core.streaming.settings import RecognizerSettings, describe
 from skeleton_action_core.training.config import make_config
 
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
@@ -31,7 +31,11 @@ def test_the_manual_shows_each_example_as_it_is(example):
 
 
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())]
+    links = [
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())
+    ]
     assert links and [link for page, link in links if not (page.parent / link).exists()] == []
 
 
@@ -57,7 +61,9 @@ def test_the_commands_shown_run(scene_csv, monkeypatch):
     monkeypatch.chdir(scene_csv.parent)
     for line in first_block("evaluation.md", "sh").splitlines():
         run(*shlex.split(line)[1:])
-    assert {"actions", "report.html", "scene.mcap"} <= {path.name for path in scene_csv.parent.iterdir()}
+    assert {"actions", "report.html", "scene.mcap"} <= {
+        path.name for path in scene_csv.parent.iterdir()
+    }
 
 
 def test_the_core_runs_without_ros(scene_csv):
@@ -66,14 +72,26 @@ def test_the_core_runs_without_ros(scene_csv):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("subscriber", "person 7 started to wave"), ("who_waves", r"7 waves at 0.[6-9], .* in depth_camera_link")],
+    [
+        ("subscriber", "person 7 started to wave"),
+        ("who_waves", r"7 waves at 0.[6-9], .* in depth_camera_link"),
+    ],
 )
 def test_a_subscriber_hears_who_waves(robot, name, expected):
-    command = [sys.executable, ROOT / f"examples/{name}.py", "--ros-args", "-r", f"__ns:={robot.namespace}"]
+    command = [
+        sys.executable,
+        ROOT / f"examples/{name}.py",
+        "--ros-args",
+        "-r",
+        f"__ns:={robot.namespace}",
+    ]
     robot.processes.append(example := subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
     robot.until(
         lambda: (
-            sum(robot.node.count_subscribers(f"{robot.namespace}/{topic}") for topic in ("action", "action/started"))
+            sum(
+                robot.node.count_subscribers(f"{robot.namespace}/{topic}")
+                for topic in ("action", "action/started")
+            )
             == 3
         )
     )
@@ -89,12 +107,21 @@ def test_mediapipe_is_fed_through_create_cloud():
     from rclpy.serialization import serialize_message
     from std_msgs.msg import Header
 
-    skeleton_cloud, frames = runpy.run_path(str(ROOT / "examples/any_tracker.py"))["skeleton_cloud"], []
-    feed = Feed("/s", "sensor_msgs/msg/PointCloud2", InputOptions(layout="mediapipe_33", image_size="640x480"))
+    skeleton_cloud, frames = (
+        runpy.run_path(str(ROOT / "examples/any_tracker.py"))["skeleton_cloud"],
+        [],
+    )
+    feed = TopicReader(
+        "/s",
+        "sensor_msgs/msg/PointCloud2",
+        InputOptions(layout="mediapipe_33", image_size="640x480"),
+    )
     for frame in flat(scene(0)):
         body = dict(zip(frame.layout.joints, frame.points[0] / [640, 480]))
         points = [body.get(joint, body["head"]) for joint in load_layout("mediapipe_33").joints]
-        cloud = skeleton_cloud(Header(), [[SimpleNamespace(x=x, y=y, visibility=0.9) for x, y in points]])
+        cloud = skeleton_cloud(
+            Header(), [[SimpleNamespace(x=x, y=y, visibility=0.9) for x, y in points]]
+        )
         frames += feed.frames("/s", serialize_message(cloud), frame.arrival_ns)
     assert labels(actions(frames, "everyday-2d")) == ["wave", "clap", "bend"]
     assert feed.frames("/s", serialize_message(skeleton_cloud(Header(), [])), 0)[0].ids == ()

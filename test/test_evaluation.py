@@ -5,8 +5,8 @@ from support import LABELS, evaluated, needs, real, refused, run, scene
 
 from skeleton_action_core.evaluation.calibration import Calibration
 from skeleton_action_core.evaluation.matching import Truth
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
-from skeleton_action_core.sources.recording import Segment
+from skeleton_action_core.labels import Segment
+from skeleton_action_core.outputs.csv_writer import write_csv
 from skeleton_action_core.streaming.actions import Action
 
 TRUTH = Truth([Segment(2, 4, "wave", "a"), Segment(10, 12, "ignore")])
@@ -39,7 +39,9 @@ def test_overlap_is_intersection_over_union():
 
 
 def test_calibration_error_weighs_each_bins_gap():
-    assert Calibration([(0.95, True), (0.95, False), (0.55, True)]).error == pytest.approx((0.9 + 0.45) / 3)
+    assert Calibration([(0.95, True), (0.95, False), (0.55, True)]).error == pytest.approx(
+        (0.9 + 0.45) / 3
+    )
 
 
 def test_figures_count_a_miss_and_a_false_alarm_and_can_fail_a_build(scene_csv):
@@ -47,13 +49,20 @@ def test_figures_count_a_miss_and_a_false_alarm_and_can_fail_a_build(scene_csv):
     figures = evaluated(scene_csv)
     assert figures["event_f1"] == pytest.approx(5 / 6)
     assert figures["false_alarms_per_minute"] == pytest.approx(60 / 15.47, rel=0.01)
-    assert figures["per_class"]["kick"]["event_recall"] == 0 and 0.2 < figures["median_delay_s"] < 1.5
+    assert (
+        figures["per_class"]["kick"]["event_recall"] == 0 and 0.2 < figures["median_delay_s"] < 1.5
+    )
     run("evaluate", scene_csv, "--fail-under", 0.9, status=1)
     run("evaluate", scene_csv, "--fail-under", 1, "--map", "kick=bend")
 
 
 def test_whole_clips_are_scored_by_top_1(tmp_path):
-    for name, first, last in (("wave/1", 30, 170), ("clap/1", 190, 320), ("idle/1", 0, 40), ("kick/1", 340, 440)):
+    for name, first, last in (
+        ("wave/1", 30, 170),
+        ("clap/1", 190, 320),
+        ("idle/1", 0, 40),
+        ("kick/1", 340, 440),
+    ):
         write_csv(tmp_path / f"clips/{name}.csv", scene(0)[first:last])
     figures = evaluated(tmp_path / "clips")
     assert figures["accuracy"] == 0.75 and figures["confusion"]["kick"] == {"bend": 1}
@@ -74,13 +83,25 @@ def test_several_processes_give_the_same_figures(two_recordings):
 
 
 def test_a_local_dask_cluster_gives_the_same_figures(two_recordings):
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
     with needs("distributed").LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster:
-        assert evaluated(two_recordings, "--cluster", cluster.scheduler_address) == evaluated(two_recordings)
+        assert evaluated(two_recordings, "--cluster", cluster.scheduler_address) == evaluated(
+            two_recordings
+        )
 
 
 def test_training_data_is_recognised_as_such():
-    result = run("evaluate", real("precog"), "--dataset", "precog", *(f"--map={name}=ignore" for name in FIGHTS))
+    result = run(
+        "evaluate",
+        real("precog"),
+        "--dataset",
+        "precog",
+        *(f"--map={name}=ignore" for name in FIGHTS),
+    )
     assert "in the model's training data" in result.stderr
 
 
@@ -97,7 +118,14 @@ def test_the_report_stands_alone_and_is_not_overwritten_unasked(scene_csv, tmp_p
     run("evaluate", scene_csv, "--report", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert all(
-        part in page for part in ("Truth and prediction", "Confusion", "Threshold and", "kick was missed", "<line x1")
+        part in page
+        for part in (
+            "Truth and prediction",
+            "Confusion",
+            "Threshold and",
+            "kick was missed",
+            "<line x1",
+        )
     )
     assert not any(part in page for part in ("<script", "http:", "https:", "src="))
     assert "already exists" in refused("evaluate", scene_csv, "--report", tmp_path / "report.html")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from support import LABELS, evaluated, flat, moved, real, recognized, refused, run, scene
 
-from skeleton_action_core.sources.files.labels import read_labels, write_labels
+from skeleton_action_core.datasets.label_files import read_labels, write_labels
+from skeleton_action_core.labels import Segment
+from skeleton_action_core.outputs.csv_writer import write_csv
 from skeleton_action_core.sources.files.opening import open_recording
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
-from skeleton_action_core.sources.recording import Segment
 
 
 def first_line(change):
@@ -16,10 +16,14 @@ def first_line(change):
 
 
 SAVED = {
-    "semicolons and decimal commas": lambda text: re.sub(r"(\d)\.(\d)", r"\1,\2", text.replace(",", ";")),
+    "semicolons and decimal commas": lambda text: re.sub(
+        r"(\d)\.(\d)", r"\1,\2", text.replace(",", ";")
+    ),
     "tabs": lambda text: text.replace(",", "\t"),
     "a BOM and CRLF": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "capitals and spaces": first_line(lambda line: line.title().replace("_", " ").replace(",", ", ")),
+    "capitals and spaces": first_line(
+        lambda line: line.title().replace("_", " ").replace(",", ", ")
+    ),
     "empty rows": lambda text: text.replace("\n", "\n,,,\n\n", 3),
     "a title": lambda text: "Monday, in the lab\n\n" + text,
     "a trailing comma": lambda text: text.replace("\n", ",\n"),
@@ -45,7 +49,10 @@ def test_files_as_spreadsheets_save_them_give_the_same_result(scene_csv, form):
         (lambda text: text.replace("\n0.033333,", '\n"1,033",').encode(), "decimals or thousands"),
         (lambda text: text.replace("head_y", "head_x").encode(), "head_x twice"),
         (lambda text: text.replace("time,", "frame,").encode(), "--rate"),
-        (lambda text: text.replace("left_knee", "left_cuff").encode(), "needs the joints left_knee"),
+        (
+            lambda text: text.replace("left_knee", "left_cuff").encode(),
+            "needs the joints left_knee",
+        ),
         (lambda text: (text + "9" * 200_000).encode(), "line of over"),
         (lambda text: re.sub(r"(?m)^(\d+)\.(\d{3})", r"\1\2.", text).encode(), "must be seconds"),
     ],
@@ -75,7 +82,10 @@ def test_bad_labels_name_their_file_and_line(scene_csv, line, cause):
 def test_a_formula_stays_text_in_a_spreadsheet_and_is_read_back(tmp_path):
     write_labels(tmp_path / "a.labels.csv", [Segment(0, 1, "=1+1", "@me")])
     write_csv(tmp_path / "a.csv", [replace(scene(0)[0], ids=("@me",))])
-    assert "'=1+1,'@me" in (tmp_path / "a.labels.csv").read_text() and ",'@me," in (tmp_path / "a.csv").read_text()
+    assert (
+        "'=1+1,'@me" in (tmp_path / "a.labels.csv").read_text()
+        and ",'@me," in (tmp_path / "a.csv").read_text()
+    )
     assert read_labels(tmp_path / "a.labels.csv")[0].label == "=1+1"
     assert next(open_recording(tmp_path / "a.csv").frames()).ids == ("@me",)
 
@@ -95,10 +105,22 @@ def test_a_wrong_up_axis_names_the_option(tmp_path):
 @pytest.mark.parametrize(
     ("name", "options", "expected"),
     [
-        ("zed-sdk-json/bodies.json", "", {"dimensions": 3, "frames": 75, "people": 1, "ids_from": "the tracker"}),
+        (
+            "zed-sdk-json/bodies.json",
+            "",
+            {"dimensions": 3, "frames": 75, "people": 1, "ids_from": "the tracker"},
+        ),
         ("openpose-json", "", {"dimensions": 2, "rate_hz": pytest.approx(22, abs=8)}),
-        ("kinetics-skeleton/kinetics_test/open_pose_skeleton.json", "", {"dimensions": 2, "frames": 150}),
-        ("mediapipe-csv/C1S1A1T1.csv", "--layout mediapipe_33 --rate 18 --up -y", {"dimensions": 3, "rate_hz": 18}),
+        (
+            "kinetics-skeleton/kinetics_test/open_pose_skeleton.json",
+            "",
+            {"dimensions": 2, "frames": 150},
+        ),
+        (
+            "mediapipe-csv/C1S1A1T1.csv",
+            "--layout mediapipe_33 --rate 18 --up -y",
+            {"dimensions": 3, "rate_hz": 18},
+        ),
     ],
 )
 def test_files_as_trackers_write_them_are_read(name, options, expected):
@@ -110,4 +132,6 @@ def test_files_as_trackers_write_them_are_read(name, options, expected):
 
 
 def test_numbered_joints_need_a_layout():
-    assert "--layout" in refused("recognize", real("tracker-samples") / "mediapipe-csv/C1S1A1T1.csv", "--rate", 18)
+    assert "--layout" in refused(
+        "recognize", real("tracker-samples") / "mediapipe-csv/C1S1A1T1.csv", "--rate", 18
+    )

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from support import at, joints, moved, scene
 
+from skeleton_action_core import load_model
 from skeleton_action_core.skeleton.layout import load_layout
 from skeleton_action_core.skeleton.resampling import resample, unpack
-from skeleton_action_core.streaming.performances import performances
-from skeleton_action_core.streaming.recognizer import Recognizer
+from skeleton_action_core.streaming.observer import Observer
+from skeleton_action_core.tracking.performances import performances
 
 BODY = load_layout("body")
 
@@ -31,10 +32,9 @@ def test_a_joint_that_returns_within_a_second_is_joined_up(gap_s, bridged):
 
 
 def test_training_cuts_the_window_that_the_robot_sees():
-    recognizer, frames = Recognizer("everyday-3d"), scene(0)[:400]
-    for frame in frames:
-        recognizer.ingest(frame)
-    (person,) = performances(frames, BODY, 3)
-    spec = recognizer.model.spec
-    wanted = person.times[-1] + np.linspace(-spec.window_s, 0, spec.network.steps)
-    assert recognizer.windows()[0][0] == pytest.approx(resample(person.times, person.rows, wanted), abs=1e-5)
+    spec, frames = load_model("everyday-3d").spec, scene(0)[:400]
+    observer = Observer(spec, mirrored=False)
+    windows = [observer.observe(frame).windows for frame in frames][-1]
+    (person,) = performances(frames, BODY, 3, levels_camera=True)
+    expected = resample(person.times, person.rows, person.times[-1] + spec.window_offsets)
+    assert windows[0][0] == pytest.approx(expected, abs=1e-5)

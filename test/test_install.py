@@ -25,33 +25,56 @@ def call(*command, cwd, env=CLEAN):
 
 
 def assert_demo_works(program, cwd, env=CLEAN):
-    found = [json.loads(line)["label"] for line in call(program, "demo", "--json", cwd=cwd, env=env).splitlines()]
+    found = [
+        json.loads(line)["label"]
+        for line in call(program, "demo", "--json", cwd=cwd, env=env).splitlines()
+    ]
     assert sorted(found) == sorted(GREETER + VISITOR)
 
 
 def find_python(*minors):
     """The first that runs, from the path or from pyenv."""
     for minor in minors:
-        pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")).glob(f"versions/3.{minor}.*/bin/python")
+        pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")).glob(
+            f"versions/3.{minor}.*/bin/python"
+        )
         for path in filter(None, [*pyenv, shutil.which(f"python3.{minor}")]):
-            if not subprocess.run([path, "-c", "import ensurepip"], capture_output=True, env=CLEAN).returncode:
+            if not subprocess.run(
+                [path, "-c", "import ensurepip"], capture_output=True, env=CLEAN
+            ).returncode:
                 return path
     pytest.skip(f"no Python 3.{minors[-1]} is installed")
 
 
 @pytest.fixture
 def source(tmp_path):
-    ignored = shutil.ignore_patterns(".*", "data", "build", "install", "log", "*.egg-info", "__pycache__")
+    ignored = shutil.ignore_patterns(
+        ".*", "data", "build", "install", "log", "*.egg-info", "__pycache__"
+    )
     return shutil.copytree(ROOT, tmp_path / "src/skeleton_action_ros", ignore=ignored)
 
 
-def test_the_readmes_command_keeps_humbles_python_on_numpy_1_and_the_core_passes_there(source, tmp_path):
+def test_the_readmes_command_keeps_humbles_python_on_numpy_1_and_the_core_passes_there(
+    source, tmp_path
+):
     call(find_python(10), "-m", "venv", "venv", cwd=tmp_path)
     pip = tmp_path / "venv/bin/pip"
     call(
-        pip, "install", "--no-compile", "numpy==1.21.5", "pytest", "hypothesis", "click", "tqdm", "pyyaml", cwd=tmp_path
+        pip,
+        "install",
+        "--no-compile",
+        "numpy==1.21.5",
+        "pytest",
+        "hypothesis",
+        "click",
+        "tqdm",
+        "pyyaml",
+        cwd=tmp_path,
     )
-    assert "pip install -r skeleton_action_ros/requirements/robot.txt" in (ROOT / "README.md").read_text()
+    assert (
+        "pip install -r skeleton_action_ros/requirements/robot.txt"
+        in (ROOT / "README.md").read_text()
+    )
     call(pip, "install", "--no-compile", "-r", source / "requirements/robot.txt", cwd=tmp_path)
     for arguments in (
         ["init"],
@@ -60,7 +83,9 @@ def test_the_readmes_command_keeps_humbles_python_on_numpy_1_and_the_core_passes
     ):
         call("git", *arguments, cwd=source)
     call(pip, "install", f"git+{source.as_uri()}", cwd=tmp_path)
-    assert call(pip.with_name("python"), "-c", "import numpy; print(numpy.__version__)", cwd=tmp_path).startswith("1.")
+    assert call(
+        pip.with_name("python"), "-c", "import numpy; print(numpy.__version__)", cwd=tmp_path
+    ).startswith("1.")
     assert_demo_works(pip.with_name("skeleton-action"), tmp_path)
     call(pip.with_name("pytest"), *(f"test/test_{name}.py" for name in CORE_TESTS), cwd=source)
 
@@ -69,7 +94,15 @@ def test_a_wheel_works_on_the_newest_python_without_torch(source, tmp_path):
     call(find_python(14, 13, 12), "-m", "venv", "venv", cwd=tmp_path)
     pip = tmp_path / "venv/bin/pip"
     call(pip, "wheel", "--no-deps", source, cwd=tmp_path)
-    call(pip, "install", "--no-compile", *tmp_path.glob("*.whl"), "pytest", "hypothesis", cwd=tmp_path)
+    call(
+        pip,
+        "install",
+        "--no-compile",
+        *tmp_path.glob("*.whl"),
+        "pytest",
+        "hypothesis",
+        cwd=tmp_path,
+    )
     assert_demo_works(pip.with_name("skeleton-action"), tmp_path)
     assert "torch" not in call(pip, "list", cwd=tmp_path) and os.access(
         tmp_path / "venv/lib/skeleton_action_ros/recognizer", os.X_OK
@@ -90,5 +123,16 @@ def test_colcon_builds_and_tests_it(source, tmp_path):
         os.environ | {"PYTHONPATH": f"{packages}:{os.environ.get('PYTHONPATH', '')}"},
     )
     alone = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST")}
-    call("colcon", "test", "--pytest-args", "test/test_node.py", "-k", "stopping_it", cwd=tmp_path, env=alone)
-    assert "2 tests, 0 errors, 0 failures, 0 skipped" in call("colcon", "test-result", cwd=tmp_path, env=os.environ)
+    call(
+        "colcon",
+        "test",
+        "--pytest-args",
+        "test/test_node.py",
+        "-k",
+        "stopping_it",
+        cwd=tmp_path,
+        env=alone,
+    )
+    assert "2 tests, 0 errors, 0 failures, 0 skipped" in call(
+        "colcon", "test-result", cwd=tmp_path, env=os.environ
+    )

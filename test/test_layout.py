@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from skeleton_action_core.errors import InputError
-from skeleton_action_core.skeleton.frame import parse_up, upright_axes
+from skeleton_action_core.skeleton.axes import parse_up, upright_axes
 from skeleton_action_core.skeleton.layout import Layout, layout_names, load_layout
 from skeleton_action_core.skeleton.mapping import JointMap
 
@@ -28,7 +28,9 @@ def test_a_trackers_own_neck_is_not_used():
 
 
 def test_lacking_joints_are_named_with_those_found():
-    with pytest.raises(InputError, match=r"needs the joints .*left_knee.* only left_shoulder, right_shoulder"):
+    with pytest.raises(
+        InputError, match=r"needs the joints .*left_knee.* only left_shoulder, right_shoulder"
+    ):
         JointMap(Layout.from_names(["left_shoulder", "right_shoulder"]), load_layout("body"))
 
 
@@ -54,7 +56,9 @@ def test_a_bad_layout_file_names_its_fault(tmp_path, text, cause):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_layout_as_windows_saves_it_is_read(tmp_path, encoding):
-    (tmp_path / "own.yaml").write_text("joints:\r\n  Neck:\r\n  Left Wrist: neck\r\n", encoding=encoding)
+    (tmp_path / "own.yaml").write_text(
+        "joints:\r\n  Neck:\r\n  Left Wrist: neck\r\n", encoding=encoding
+    )
     assert load_layout(str(tmp_path / "own.yaml")).tree == {"neck": None, "left_wrist": "neck"}
 
 

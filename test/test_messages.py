@@ -1,15 +1,17 @@
 """The fast reader and writer, against the general ones of `rosbags`."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from rosbags.serde import SerdeError
 from support import needs
 
 from skeleton_action_core.errors import InputError
-from skeleton_action_core.messages import detections
 from skeleton_action_core.messages.reader import MessageReader
 from skeleton_action_core.messages.types import header, serialize, typestore
 from skeleton_action_core.messages.writer import MessageWriter
+from skeleton_action_core.outputs import detections
 
 given, st = needs("hypothesis").given, needs("hypothesis.strategies")
 
@@ -19,7 +21,13 @@ numbers, ids = st.floats(-1e6, 1e6), st.integers(-(2**31), 2**31 - 1)
 points = st.tuples(numbers, numbers, numbers)
 marker_lists = st.lists(
     st.fixed_dictionaries(
-        {"ns": words, "id": ids, "pose": st.tuples(points), "points": st.lists(points, max_size=3), "text": words}
+        {
+            "ns": words,
+            "id": ids,
+            "pose": st.tuples(points),
+            "points": st.lists(points, max_size=3),
+            "text": words,
+        }
     ),
     max_size=4,
 )
@@ -40,7 +48,11 @@ def assert_agrees(data):
 def test_the_reader_agrees_in_both_byte_orders(markers):
     data, store = serialize(MARKERS, {"markers": markers}), typestore(MARKERS)
     assert_agrees(data)
-    assert_agrees(bytes(store.serialize_cdr(store.deserialize_cdr(data, MARKERS), MARKERS, little_endian=False)))
+    assert_agrees(
+        bytes(
+            store.serialize_cdr(store.deserialize_cdr(data, MARKERS), MARKERS, little_endian=False)
+        )
+    )
 
 
 def test_a_message_of_the_same_length_but_another_layout_is_walked_again():
@@ -68,10 +80,17 @@ def test_damaged_bytes_give_an_input_error_or_what_the_general_decoder_gives(mar
         assert_agrees(damaged)
 
 
-@given(st.lists(st.tuples(words, st.lists(st.tuples(ids, points, numbers), max_size=4)), max_size=3))
+@given(
+    st.lists(st.tuples(words, st.lists(st.tuples(ids, points, numbers), max_size=4)), max_size=3)
+)
 def test_sequences_whose_first_element_is_padded_differently_are_read(people):
     data = serialize(
-        YOLO, {"detections": [{"id": name, "keypoints3d": (keypoints, name)} for name, keypoints in people]}
+        YOLO,
+        {
+            "detections": [
+                {"id": name, "keypoints3d": (keypoints, name)} for name, keypoints in people
+            ]
+        },
     )
     path = "detections.keypoints3d.data"
     message = MessageReader(YOLO, [path, path + ".point"]).read(data)
@@ -81,22 +100,27 @@ def test_sequences_whose_first_element_is_padded_differently_are_read(people):
     ]
 
 
-@given(words, st.lists(st.tuples(words, st.lists(st.tuples(words, numbers), min_size=1, max_size=3)), max_size=3))
+@given(
+    words,
+    st.lists(
+        st.tuples(words, st.lists(st.tuples(words, numbers), min_size=1, max_size=3)), max_size=3
+    ),
+)
 def test_detections_are_written_as_the_general_encoder_writes_them(frame_id, people):
     head, level = header(12_000_000_345, frame_id), (0, 0, 0, 1)
     found = [
         {
             "header": head,
-            "results": [(result, (((), level),)) for result in results],
+            "results": [(result, (((5, 6, 7), level),)) for result in results],
             "bbox": (((2, 3, 4), level), (2, 2, 2)),
             "id": name,
         }
         for name, results in people
     ]
     general = serialize(detections.TYPE, {"header": head, "detections": found})
-    fast = detections.encode_detections(
-        12_000_000_345, frame_id, [(*person, (1, 2, 3), (3, 4, 5)) for person in people]
-    )
+    body = SimpleNamespace(low=(1, 2, 3), high=(3, 4, 5))
+    written = [detections.Detection(*person, (5, 6, 7, *level), body) for person in people]
+    fast = detections.encode_detections(12_000_000_345, frame_id, written)
     assert fast == general + bytes(-len(general) % 4)
 
 
@@ -108,7 +132,9 @@ def test_a_huge_message_and_a_huge_count_are_refused():
 
 
 def blank_markers(*sizes):
-    return {"markers": [{"points": [()] * count, "text": " " * letters} for count, letters in sizes]}
+    return {
+        "markers": [{"points": [()] * count, "text": " " * letters} for count, letters in sizes]
+    }
 
 
 WRITER = MessageWriter(MARKERS, blank_markers)
@@ -116,7 +142,9 @@ WRITER = MessageWriter(MARKERS, blank_markers)
 
 @given(marker_lists, st.integers(0, 2**31 - 1))
 def test_the_writer_agrees_with_the_general_encoder(markers, seconds):
-    markers = [{**marker, "ns": "", "header": header(seconds * 10**9 + 5, "")} for marker in markers]
+    markers = [
+        {**marker, "ns": "", "header": header(seconds * 10**9 + 5, "")} for marker in markers
+    ]
     texts = [marker["text"].encode() for marker in markers]
     fields = {
         "markers.header.stamp": (seconds, 5),

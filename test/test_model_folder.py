@@ -23,9 +23,9 @@ STORED = pytest.mark.parametrize(
 def test_a_stored_model_opens_and_gives_the_logits_that_it_gave_then(folder, backend):
     needs(backend)
     stored = np.load(folder.with_suffix(".npz"))
-    assert open_backend(load_model(folder), backend).run(stored["joints"], stored["weights"]) == pytest.approx(
-        stored["logits"], abs=1e-3
-    )
+    assert open_backend(load_model(folder), backend).run(
+        stored["joints"], stored["weights"]
+    ) == pytest.approx(stored["logits"], abs=1e-3)
 
 
 @STORED
@@ -38,34 +38,37 @@ def test_logits_are_not_changed_by_later_runs_of_any_size():
     model = load_model("everyday-3d")
     backend, (joints, weights) = open_backend(model), probe_windows(model.spec, 12)
     together = backend.run(joints, weights)
-    alone = [backend.run(joints[index : index + 1], weights[index : index + 1]) for index in range(12)]
+    alone = [
+        backend.run(joints[index : index + 1], weights[index : index + 1]) for index in range(12)
+    ]
     for size in range(1, 13):
-        assert backend.run(joints[-size:], weights[-size:]) == pytest.approx(together[-size:], abs=1e-4)
+        assert backend.run(joints[-size:], weights[-size:]) == pytest.approx(
+            together[-size:], abs=1e-4
+        )
     assert np.concatenate(alone) == pytest.approx(together, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", ["everyday-3d", "everyday-2d"])
 def test_a_shipped_model_is_small_and_has_the_promised_labels(name):
     facts = json.loads(run("inspect", name, "--json").stdout)
-    assert facts["bytes"] < 2_000_000 and facts["dimensions"] == int(name[-2])
-    assert sorted(facts["labels"]) == [
-        "bend",
-        "clap",
-        "drink",
-        "idle",
-        "kick",
-        "phone_call",
-        "punch",
-        "sit_down",
-        "stand_up",
-        "throw",
-        "walk",
-        "wave",
-    ]
+    assert facts["bytes"] < 5_000_000 and facts["dimensions"] == int(name[-2])
+    released = "bend clap drink idle kick phone_call punch sit_down stand_up throw walk wave"
+    added = "fall lie_down raise_hand point beckon run jump"
+    assert sorted(facts["labels"]) == sorted(f"{released} {added}".split())
+    assert facts["postures"] == ["standing", "sitting", "crouching", "lying"]
+
+
+def test_a_model_whose_files_are_all_links_opens_as_after_a_symlink_install(scene_csv, tmp_path):
+    (tmp_path / "linked").mkdir()
+    for file in (ROOT / "test/fixtures/model-format-2").iterdir():
+        (tmp_path / "linked" / file.name).symlink_to(file)
+    assert "wave" in run("recognize", scene_csv, "--model", tmp_path / "linked").stdout
 
 
 def edit(old, new):
-    return lambda folder: (folder / "model.yaml").write_text((folder / "model.yaml").read_text().replace(old, new))
+    return lambda folder: (folder / "model.yaml").write_text(
+        (folder / "model.yaml").read_text().replace(old, new)
+    )
 
 
 def link_out(folder):
@@ -76,10 +79,13 @@ def link_out(folder):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda folder: (folder / "weights.safetensors").unlink(), "weights.safetensors is missing"),
+        (
+            lambda folder: (folder / "weights.safetensors").unlink(),
+            "weights.safetensors is missing",
+        ),
         (lambda folder: (folder / "model.onnx").write_bytes(b"junk"), "corrupt"),
         (lambda folder: (folder / "model.yaml").write_text(""), "corrupt"),
-        (edit("format_version: 2", "format_version: 3\nnew: 1"), "upgrade"),
+        (edit("format_version: 3", "format_version: 4\nnew: 1"), "upgrade"),
         (edit("- clap\n", ""), "does not fit"),
         (edit("    walk: ", "    stroll: "), "pause_s"),
         (edit("window_s: ", "window_s: 900"), "window_s"),
@@ -94,6 +100,11 @@ def test_a_damaged_model_gives_a_clear_error(scene_csv, tmp_path, damage, cause)
 def test_a_graph_cannot_take_its_weights_from_another_file(tmp_path, monkeypatch):
     onnx = needs("onnx")
     monkeypatch.chdir(tmp_path)
-    onnx.save(onnx.load(SHIPPED / "everyday-3d/model.onnx"), "model.onnx", save_as_external_data=True, location="other")
+    onnx.save(
+        onnx.load(SHIPPED / "everyday-3d/model.onnx"),
+        "model.onnx",
+        save_as_external_data=True,
+        location="other",
+    )
     with pytest.raises(Exception, match=r"/dev/null|other"):
         OnnxGraph((tmp_path / "model.onnx").read_bytes())

@@ -10,12 +10,12 @@ from skeleton_action_core.skeleton.layout import load_layout
 
 torch = needs("torch")
 
-from skeleton_action_core.networks.attention import BaseAttention, GlanBlock, Hourglass, Mask  # noqa: E402
-from skeleton_action_core.networks.features import EdgeMotion  # noqa: E402
-from skeleton_action_core.networks.network import ActionNetwork  # noqa: E402
-from skeleton_action_core.networks.ssan import StateAttention, subsequences  # noqa: E402
-from skeleton_action_core.training.config import make_config  # noqa: E402
-from skeleton_action_core.training.losses import consistency_loss, ranking_loss  # noqa: E402
+from skeleton_action_core.networks.attention import BaseAttention, GlanBlock, Hourglass, Mask
+from skeleton_action_core.networks.features import EdgeMotion
+from skeleton_action_core.networks.network import ActionNetwork
+from skeleton_action_core.networks.ssan import StateAttention, subsequences
+from skeleton_action_core.training.config import make_config
+from skeleton_action_core.training.losses import consistency_loss, ranking_loss
 
 FIVE = ["resnet", "attention", "glan", "ssan", "glan_ssan"]
 PAPER = {"preset": "paper", "steps": 224, "edge_motion": False}
@@ -24,7 +24,11 @@ PAPER = {"preset": "paper", "steps": 224, "edge_motion": False}
 def build(layout="body", dimensions=3, **settings):
     joints = load_layout(layout).tree
     spec = ModelSpec(
-        labels=("idle", "a", "b"), joints=joints, dimensions=dimensions, window_s=2, network=NetworkSettings(**settings)
+        labels=("idle", "a", "b"),
+        joints=joints,
+        dimensions=dimensions,
+        window_s=2,
+        network=NetworkSettings(**settings),
     )
     torch.manual_seed(0)
     return ActionNetwork(spec).eval(), spec
@@ -48,7 +52,10 @@ def mask_shapes(network, spec, kind):
 def test_the_papers_image_runs_from_0_to_255(image, columns):
     network, spec = build("kinect_v2", name="resnet", image=image, **PAPER)
     picture = network.features(*windows(spec))
-    assert picture.shape == (2, 4, 224, columns) and (picture.min(), picture.max()) == (0, pytest.approx(255, abs=0.5))
+    assert picture.shape == (2, 4, 224, columns) and (picture.min(), picture.max()) == (
+        0,
+        pytest.approx(255, abs=0.5),
+    )
 
 
 def test_the_image_ignores_unit_place_heading_and_whatever_a_missing_joint_holds():
@@ -56,7 +63,9 @@ def test_the_image_ignores_unit_place_heading_and_whatever_a_missing_joint_holds
     joints, weights = windows(spec)
     other = (joints @ torch.tensor(yaw(2.0), dtype=torch.float32) + 3) * 1000
     other[weights == 0] = 777
-    assert torch.allclose(network.features(other, weights), network.features(joints, weights), atol=2e-3)
+    assert torch.allclose(
+        network.features(other, weights), network.features(joints, weights), atol=2e-3
+    )
     assert network(0 * joints, 0 * weights).isfinite().all()
 
 
@@ -69,7 +78,9 @@ def test_scores_reach_the_network_only_when_asked_for():
 
 def test_edge_motion_matches_hand_computed_angles_and_distances():
     edges = torch.tensor([[1.0, 0], [0, 2], [1, 1], [0, 0], [-1, 0]]).T.reshape(1, 1, 2, 5, 1)
-    angle, distance, moved = EdgeMotion(5)(edges, torch.ones(1, 1, 1, 5, 1), edges, edges.norm(dim=2, keepdim=True))
+    angle, distance, moved = EdgeMotion(5)(
+        edges, torch.ones(1, 1, 1, 5, 1), edges, edges.norm(dim=2, keepdim=True)
+    )
     assert angle.flatten().tolist() == pytest.approx([0, math.pi / 2, math.pi / 4, 0, 0], abs=1e-4)
     assert distance.flatten().tolist() == pytest.approx([0, 5**0.5, 2**0.5, 2**0.5, 1])
     assert moved[0, 0, :, 1, 0].tolist() == [-1, 2]
@@ -80,7 +91,9 @@ def test_a_prefixs_score_does_not_see_later_rows():
     image = network.features(*windows(spec))
     changed = torch.cat([image[:, :, :16], image[:, :, 16:] + 1], 2)
     before, after = network.classifier.prefixes(image), network.classifier.prefixes(changed)
-    assert torch.equal(before[:, :4], after[:, :4]) and not torch.allclose(before[:, 4], after[:, 4])
+    assert torch.equal(before[:, :4], after[:, :4]) and not torch.allclose(
+        before[:, 4], after[:, 4]
+    )
     assert torch.allclose(before[:, -1], network.classifier(image), atol=1e-5)
 
 
@@ -100,7 +113,11 @@ def test_the_consistency_loss_compares_the_two_halves_of_a_batch():
 
 def test_base_attention_sits_where_the_paper_puts_it():
     network, spec = build(name="attention", **PAPER)
-    assert mask_shapes(network, spec, BaseAttention) == [(64, 112, 112), (512, 28, 28), (2048, 7, 7)]
+    assert mask_shapes(network, spec, BaseAttention) == [
+        (64, 112, 112),
+        (512, 28, 28),
+        (2048, 7, 7),
+    ]
     assert mask_shapes(network, spec, Mask) == [(1, 112, 112), (1, 28, 28), (1, 7, 7)]
     assert torch.allclose(Mask("softmax")(torch.randn(2, 3, 4, 5)).sum((2, 3)), torch.ones(2, 3))
 
@@ -111,23 +128,33 @@ def test_glans_hourglasses_go_down_to_7_by_7_with_2_1_and_0_links():
     assert mask_shapes(network, spec, Mask) == [(256, 56, 56), (512, 28, 28), (1024, 14, 14)]
     assert [block.hourglass.depth for block in blocks] == [3, 2, 1]
     assert [
-        sum(hasattr(part, "link") for part in block.modules() if isinstance(part, Hourglass)) for block in blocks
+        sum(hasattr(part, "link") for part in block.modules() if isinstance(part, Hourglass))
+        for block in blocks
     ] == [2, 1, 0]
     assert sum(weight.numel() for weight in network.parameters()) == pytest.approx(27e6, rel=0.05)
 
 
 @pytest.mark.parametrize(
-    ("count", "overlap", "length"), [(3, 0, 3), (5, 0.5, 3), (9, 0.75, 3), (5, 0, 5), (5, 0.25, 4), (5, 0.75, 2)]
+    ("count", "overlap", "length"),
+    [(3, 0, 3), (5, 0.5, 3), (9, 0.75, 3), (5, 0, 5), (5, 0.25, 4), (5, 0.75, 2)],
 )
 def test_equation_7_gives_the_papers_table(count, overlap, length):
     spans = subsequences(count, overlap)
-    assert spans[0] == pytest.approx((0, 1 / length)) and spans[-1][1] == pytest.approx(1) and len(spans) == count
+    assert (
+        spans[0] == pytest.approx((0, 1 / length))
+        and spans[-1][1] == pytest.approx(1)
+        and len(spans) == count
+    )
 
 
 def test_ssans_masks_follow_equations_4_and_5():
     assert mask_shapes(*build(name="ssan", **PAPER), StateAttention) == [(1, 49)] * 5
-    assert mask_shapes(*build(name="ssan", ssan_attention="channel"), StateAttention) == [(128, 2)] * 5
-    assert torch.allclose(StateAttention(8, 4, 49, "spatial")(torch.randn(3, 8)).sum(2), torch.ones(3, 1))
+    assert (
+        mask_shapes(*build(name="ssan", ssan_attention="channel"), StateAttention) == [(128, 2)] * 5
+    )
+    assert torch.allclose(
+        StateAttention(8, 4, 49, "spatial")(torch.randn(3, 8)).sum(2), torch.ones(3, 1)
+    )
 
 
 @pytest.mark.parametrize("name", FIVE)
@@ -158,7 +185,10 @@ def test_imagenet_weights_fill_the_resnet():
     network, _ = build(name="resnet", **PAPER)
     network.classifier.load_imagenet()
     own = network.classifier.cnn.state_dict()
-    assert all(np.array_equal(own[name][:, :3] if name == "conv1.weight" else own[name], weights[name]) for name in own)
+    assert all(
+        np.array_equal(own[name][:, :3] if name == "conv1.weight" else own[name], weights[name])
+        for name in own
+    )
 
 
 def test_a_preset_in_a_file_brings_its_own_defaults(tmp_path):

@@ -12,12 +12,24 @@ import pytest
 import yaml
 from drivers import EPOCH_NS, FLAT, SOLID, sent, without_repeats
 from ros_support import label_of, stamp_ns
-from support import GREETER, ROOT, VISITOR, actions, assert_same, evaluated, flat, labels, recognized, scene, utkinect
+from support import (
+    GREETER,
+    ROOT,
+    VISITOR,
+    actions,
+    assert_same,
+    evaluated,
+    flat,
+    labels,
+    recognized,
+    scene,
+    utkinect,
+)
 from test_bags import clutter
 
-from skeleton_action_core.sources.files.labels import read_labels
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
-from skeleton_action_core.streaming.topics import ACTION, CLASSES, ENDED, LABEL, MARKERS, STARTED
+from skeleton_action_core.datasets.label_files import read_labels
+from skeleton_action_core.outputs.csv_writer import write_csv
+from skeleton_action_core.outputs.topics import ACTION, CLASSES, ENDED, LABEL, MARKERS, STARTED
 from skeleton_action_ros.parameters import SETTINGS
 
 WAVING = list(sent(drivers.kinect, scene(0)[:110]))
@@ -32,7 +44,9 @@ def installed(driver):
     return driver
 
 
-def test_a_replayed_real_recording_gives_the_right_labels_and_the_events_of_its_file(robot, tmp_path):
+def test_a_replayed_real_recording_gives_the_right_labels_and_the_events_of_its_file(
+    robot, tmp_path
+):
     example = utkinect()
     write_csv(tmp_path / "real.csv", example.recording.frames())
     node = robot.start_recognizer("--params-file", ROOT / "config/recognizer.yaml")
@@ -43,11 +57,18 @@ def test_a_replayed_real_recording_gives_the_right_labels_and_the_events_of_its_
     assert_same(robot.events(epoch_ns), by_start(recognized(tmp_path / "real.csv")))
     for segment in example.segments:
         during = [
-            m for m in robot.heard[ACTION] if segment.start <= (stamp_ns(m) - epoch_ns) / 1e9 <= segment.end + 0.5
+            m
+            for m in robot.heard[ACTION]
+            if segment.start <= (stamp_ns(m) - epoch_ns) / 1e9 <= segment.end + 0.5
         ]
         if segment.label in ("walk", "sit_down", "stand_up", "wave"):
-            assert segment.label in {label_of(detection) for message in during for detection in message.detections}
-    assert "libtorch" not in (libraries := Path(f"/proc/{node.pid}/maps").read_text()) and "onnxruntime" in libraries
+            assert segment.label in {
+                label_of(detection) for message in during for detection in message.detections
+            }
+    assert (
+        "libtorch" not in (libraries := Path(f"/proc/{node.pid}/maps").read_text())
+        and "onnxruntime" in libraries
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in SOLID | FLAT if "untracked" not in name])
@@ -67,7 +88,9 @@ def test_every_topic_carries_what_the_manual_says(robot):
     robot.play(steps)
     found = robot.events(EPOCH_NS)
     assert (labels(found, "7"), labels(found, "8")) == (GREETER, VISITOR)
-    assert [stamp_ns(message) for message in robot.heard[ACTION][:-1]] == [stamp for stamp, _ in steps]
+    assert [stamp_ns(message) for message in robot.heard[ACTION][:-1]] == [
+        stamp for stamp, _ in steps
+    ]
     message = robot.heard[ACTION][110]
     first = message.detections[0]
     assert (message.header.frame_id, first.id, label_of(first), len(first.results)) == (
@@ -76,13 +99,15 @@ def test_every_topic_carries_what_the_manual_says(robot):
         "wave",
         3,
     )
-    assert first.bbox.center.position.z == pytest.approx(3, abs=0.2) and first.bbox.size.y == pytest.approx(
-        1.6, abs=0.2
-    )
+    assert first.bbox.center.position.z == pytest.approx(
+        3, abs=0.2
+    ) and first.bbox.size.y == pytest.approx(1.6, abs=0.2)
     robot.until(lambda: robot.heard[LABEL][-1].data == "unknown")
     assert "wave" in [label.data for label in robot.heard[LABEL]]
     assert robot.heard[CLASSES][0].class_map[0].class_name == "idle"
-    assert any("7: wave" in marker.text for message in robot.heard[MARKERS] for marker in message.markers)
+    assert any(
+        "7: wave" in marker.text for message in robot.heard[MARKERS] for marker in message.markers
+    )
     values = robot.values()
     assert (values["backend"], values["people"], values["skipped"]) == ("onnxruntime", "0", "0")
 
@@ -120,7 +145,11 @@ def test_each_reason_for_silence_has_its_own_diagnostic(robot):
     robot.says("no skeletons are arriving")
     installed(drivers.yolo(False))
     boxes = [
-        ("/boxes", "yolo_msgs/msg/DetectionArray", serialize("yolo_msgs/msg/DetectionArray", {"detections": [{}]}))
+        (
+            "/boxes",
+            "yolo_msgs/msg/DetectionArray",
+            serialize("yolo_msgs/msg/DetectionArray", {"detections": [{}]}),
+        )
     ]
     robot.set("input_topic", "/boxes")
     robot.says("pose model", meanwhile=lambda: robot.send(boxes))
@@ -162,25 +191,35 @@ def test_stopping_it_ends_open_actions(robot, number):
 def test_the_lifecycle_gates_it(robot):
     robot.start_recognizer(autostart=False)
     robot.says("not active", meanwhile=lambda: robot.send(WAVING[0][1]))
-    assert robot.heard[ACTION] == [] and robot.transition("configure") and robot.transition("activate")
+    assert (
+        robot.heard[ACTION] == [] and robot.transition("configure") and robot.transition("activate")
+    )
     robot.play(WAVING)
     assert robot.transition("deactivate") and labels(robot.events(EPOCH_NS)) == ["wave"]
     robot.until(lambda: robot.node.count_subscribers("/body_tracking_data") == 0)
     robot.ask_for_an_impossible_transition()
-    assert robot.transition("cleanup") and robot.transition("configure") and robot.transition("activate")
+    assert (
+        robot.transition("cleanup")
+        and robot.transition("configure")
+        and robot.transition("activate")
+    )
     robot.play(WAVING)
     assert len(robot.heard[STARTED]) == 2
 
 
 def test_a_bad_setting_stops_it_with_one_message(robot):
-    node = robot.start("recognizer", ros=["-p", "model:=nonesuch"], stderr=subprocess.PIPE, text=True)
+    node = robot.start(
+        "recognizer", ros=["-p", "model:=nonesuch"], stderr=subprocess.PIPE, text=True
+    )
     message = node.communicate(timeout=30)[1]
     assert node.returncode == 2 and "neither a folder" in message and "Traceback" not in message
 
 
 def test_the_parameter_file_lists_every_parameter_at_its_default():
     values = yaml.safe_load((ROOT / "config/recognizer.yaml").read_text())["/**"]["ros__parameters"]
-    assert values == {name: setting.default for name, setting in SETTINGS.items()} | {"autostart": True}
+    assert values == {name: setting.default for name, setting in SETTINGS.items()} | {
+        "autostart": True
+    }
 
 
 @pytest.mark.parametrize("name", ["recognizer", "demo"])
@@ -195,7 +234,10 @@ def test_the_launch_files_load(name):
 
 def test_the_demo_prints_each_action():
     output = subprocess.run(
-        [sys.executable, "-m", "skeleton_action_ros.demo"], capture_output=True, text=True, check=True
+        [sys.executable, "-m", "skeleton_action_ros.demo"],
+        capture_output=True,
+        text=True,
+        check=True,
     ).stdout
     assert all(label in output for label in ("synthetic", *GREETER, *VISITOR))
 
@@ -205,7 +247,18 @@ def test_record_labels_what_a_person_does_when_prompted(robot, tmp_path):
     import os
     import time
 
-    arguments = tmp_path / "data", "wave", "--rounds", 2, "--seconds", 3.8, "--rest", 1.5, "--subject", "s1"
+    arguments = (
+        tmp_path / "data",
+        "wave",
+        "--rounds",
+        2,
+        "--seconds",
+        3.8,
+        "--rest",
+        1.5,
+        "--subject",
+        "s1",
+    )
     recorder = robot.start("record", *arguments, stderr=subprocess.PIPE)
     os.set_blocking(recorder.stderr.fileno(), False)
     poses, resting, began = [], cycle(scene(0)[:30]), time.monotonic()
@@ -213,11 +266,18 @@ def test_record_labels_what_a_person_does_when_prompted(robot, tmp_path):
         assert time.monotonic() - began < 90
         if b"NOW" in (recorder.stderr.read() or b""):
             poses = scene(0)[40:158:2]
-        frame = replace(poses.pop(0) if poses else next(resting), stamp_ns=round((time.monotonic() - began) * 1e9))
+        frame = replace(
+            poses.pop(0) if poses else next(resting),
+            stamp_ns=round((time.monotonic() - began) * 1e9),
+        )
         robot.send(next(sent(drivers.kinect, [frame]))[1])
         time.sleep(0.06)
     recorder.stderr.close()
     (segment,) = read_labels(tmp_path / "data/s1-002.labels.csv")
-    assert recorder.returncode == 0 and (segment.label, segment.person) == ("wave", "7") and 2.3 < segment.start < 3.5
+    assert (
+        recorder.returncode == 0
+        and (segment.label, segment.person) == ("wave", "7")
+        and 2.3 < segment.start < 3.5
+    )
     figures = evaluated(tmp_path / "data")
     assert figures["event_f1"] == 1 and figures["per_subject"]["s1"]["segments"] == 2

@@ -6,7 +6,9 @@ from support import ROOT, needs
 
 def test_damaged_input_gives_a_clear_error_and_never_a_crash_or_a_hang(tmp_path):
     done = subprocess.run(
-        [sys.executable, ROOT / "test/fuzzing.py", tmp_path, "100", "0"], capture_output=True, text=True
+        [sys.executable, ROOT / "test/fuzzing.py", tmp_path, "100", "0"],
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0 and int(done.stdout) > 2000, done.stderr[-3000:]
 

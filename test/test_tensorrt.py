@@ -14,9 +14,9 @@ from skeleton_action_core.backends.probes import probe_windows
 from skeleton_action_core.backends.trt import builder, engines, library
 from skeleton_action_core.backends.trt.engines import Engine
 from skeleton_action_core.errors import BackendError
+from skeleton_action_core.live.session import LiveSession
 from skeleton_action_core.model.folder import load_model
-from skeleton_action_core.streaming.live import LiveSession
-from skeleton_action_core.streaming.settings import RecognizerSettings
+from skeleton_action_core.settings import RecognizerSettings
 
 onnx = needs("onnx")
 MODEL = load_model("everyday-3d")
@@ -30,7 +30,9 @@ def gpu_problem():
 
 
 on_a_gpu = pytest.mark.skipif(bool(gpu_problem()), reason="needs an NVIDIA GPU and its driver")
-without_a_gpu = pytest.mark.skipif(not gpu_problem(), reason="needs a machine without an NVIDIA driver")
+without_a_gpu = pytest.mark.skipif(
+    not gpu_problem(), reason="needs a machine without an NVIDIA driver"
+)
 
 
 class TestTheRealBuilder:
@@ -48,18 +50,25 @@ class TestTheRealBuilder:
     def test_a_damaged_engine_is_said_to_be_so_and_rebuilt(self):
         run("engine", "everyday-3d")
         Engine(MODEL, "fp32").path.write_bytes(b"junk")
-        assert "damaged" in run("engine", "everyday-3d").stderr and Engine(MODEL, "fp32").path.stat().st_size > 10_000
+        assert (
+            "damaged" in run("engine", "everyday-3d").stderr
+            and Engine(MODEL, "fp32").path.stat().st_size > 10_000
+        )
 
     @pytest.mark.parametrize(
         ("body", "reason"),
         [
             ("y = Nonsense(x)", "cannot parse.*Nonsense"),
-            ("s = Constant<value = int64[2] {1, 4}>() y = Reshape(x, s)", "could not build.*eshape"),
+            (
+                "s = Constant<value = int64[2] {1, 4}>() y = Reshape(x, s)",
+                "could not build.*eshape",
+            ),
         ],
     )
     def test_a_bad_graph_gives_tensorrts_own_reason(self, body, reason):
         graph = onnx.parser.parse_model(
-            f'<ir_version: 8, opset_import: ["": 18]> g (float[N, 4] x) => (float[N, 4] y) {{ {body} }}'
+            '<ir_version: 8, opset_import: ["": 18]> g (float[N, 4] x) => (float[N, 4] y) {'
+            f" {body} }}"
         )
         with pytest.raises(BackendError, match=reason):
             builder.build_plan(graph.SerializeToString())
@@ -69,16 +78,26 @@ class TestTheRealBuilder:
             builder.build_plan(b"junk")
 
     def test_a_crashing_builder_leaves_nothing_behind(self, monkeypatch, tmp_path):
-        monkeypatch.setattr(builder, "CHILD", [sys.executable, "-c", "import os; os.kill(os.getpid(), 11)"])
-        assert "crashed (signal 11)" in refused("engine", "everyday-3d", "--out", tmp_path / "a.engine")
+        monkeypatch.setattr(
+            builder, "CHILD", [sys.executable, "-c", "import os; os.kill(os.getpid(), 11)"]
+        )
+        assert "crashed (signal 11)" in refused(
+            "engine", "everyday-3d", "--out", tmp_path / "a.engine"
+        )
         assert not any(tmp_path.iterdir())
 
     @without_a_gpu
     def test_without_a_driver_tensorrt_is_an_error_and_auto_and_bench_go_on(self, scene_csv):
         assert "no NVIDIA GPU" in refused("recognize", scene_csv, "--backend", "tensorrt")
-        assert "not checked" in run("engine", "everyday-3d").stderr and open_backend(MODEL).name == "onnxruntime"
+        assert (
+            "not checked" in run("engine", "everyday-3d").stderr
+            and open_backend(MODEL).name == "onnxruntime"
+        )
         results = json.loads(run("bench", "--json").stdout)
-        assert "no NVIDIA GPU" in results["tensorrt fp16"]["unavailable"] and results["torch"]["disagreement"] < 1e-4
+        assert (
+            "no NVIDIA GPU" in results["tensorrt fp16"]["unavailable"]
+            and results["torch"]["disagreement"] < 1e-4
+        )
 
 
 class TestTheRuntimeAgainstAFake:
@@ -91,13 +110,17 @@ class TestTheRuntimeAgainstAFake:
         monkeypatch.setattr(library, "load_tensorrt", lambda: self.trt)
         monkeypatch.setattr(engines, "build_plan", lambda graph: self.trt.build_plan(graph))
         monkeypatch.setattr(
-            engines, "latency_s", lambda backend, *_: 1 / self.speed_up if backend.name == "tensorrt" else 1
+            engines,
+            "latency_s",
+            lambda backend, *_: 1 / self.speed_up if backend.name == "tensorrt" else 1,
         )
 
     def test_any_batch_is_one_graph_launch_with_no_allocation_and_results_are_kept(self):
         backend, reference = open_backend(MODEL, "tensorrt"), open_backend(MODEL, "onnxruntime")
         self.cuda.calls.clear()
-        results = {batch: backend.run(*probe_windows(MODEL.spec, batch)) for batch in (1, 5, 32, 3, 40)}
+        results = {
+            batch: backend.run(*probe_windows(MODEL.spec, batch)) for batch in (1, 5, 32, 3, 40)
+        }
         assert self.cuda.calls == ["cudaGraphLaunch", "cudaStreamSynchronize"] * 6
         assert all(
             np.allclose(results[batch], reference.run(*probe_windows(MODEL.spec, batch)), atol=1e-4)
@@ -110,7 +133,15 @@ class TestTheRuntimeAgainstAFake:
         assert self.cuda.live == {}
 
     @pytest.mark.parametrize(
-        "name", ["GetDeviceCount", "StreamCreateWithFlags", "Malloc", "MallocHost", "MemcpyAsync", "GraphLaunch"]
+        "name",
+        [
+            "GetDeviceCount",
+            "StreamCreateWithFlags",
+            "Malloc",
+            "MallocHost",
+            "MemcpyAsync",
+            "GraphLaunch",
+        ],
     )
     def test_a_failing_call_is_named(self, name):
         self.cuda.failing = {f"cuda{name}"}
@@ -124,11 +155,18 @@ class TestTheRuntimeAgainstAFake:
 
     def test_it_runs_without_graphs_where_capture_fails(self, caplog):
         self.cuda.failing = {"cudaGraphInstantiate"}
-        assert disagreement(open_backend(MODEL, "tensorrt"), open_backend(MODEL, "onnxruntime"), MODEL.spec, 3) < 1e-4
+        assert (
+            disagreement(
+                open_backend(MODEL, "tensorrt"), open_backend(MODEL, "onnxruntime"), MODEL.spec, 3
+            )
+            < 1e-4
+        )
         assert "without a CUDA graph" in caplog.text
 
     @pytest.mark.parametrize(
-        "distort", [lambda x: x * np.nan, lambda x: x + (len(x) == 8)], ids=["nan", "at one batch size"]
+        "distort",
+        [lambda x: x * np.nan, lambda x: x + (len(x) == 8)],
+        ids=["nan", "at one batch size"],
     )
     def test_an_engine_that_disagrees_is_refused(self, distort):
         self.trt.distort = distort
@@ -149,7 +187,9 @@ class TestTheRuntimeAgainstAFake:
         assert open_backend(MODEL).name == "onnxruntime" and "another GPU" in caplog.text
         open_backend(MODEL, "tensorrt")
         self.trt.tag = b"newer:"
-        assert open_backend(MODEL, "tensorrt").name == "tensorrt" and "another version" in caplog.text
+        assert (
+            open_backend(MODEL, "tensorrt").name == "tensorrt" and "another version" in caplog.text
+        )
         assert self.trt.builds == 3
 
     def test_diagnostics_go_on_while_it_builds_and_a_failure_is_not_hidden(self):
@@ -160,12 +200,13 @@ class TestTheRuntimeAgainstAFake:
             raise BackendError("out of memory")
 
         self.trt.build_plan = slow_failure
-        session = LiveSession(RecognizerSettings(backend="tensorrt"), lambda *_: None, 0)
+        settings = RecognizerSettings(backend="tensorrt", model="everyday-3d")
+        session = LiveSession(settings, lambda _: None, 0)
         assert "being prepared" in session.status(1)[1]
         finish.set()
-        while not session.health.fatal:
+        while session.status(2).level != 2:
             session.tick(dict, 2)
-        assert session.status(3)[:2] == (2, "out of memory") and session.recognizer is None
+        assert session.status(3)[:2] == (2, "out of memory")
 
 
 @on_a_gpu
@@ -179,4 +220,6 @@ def test_torchs_cuda_graphs_agree_with_onnx_runtime():
     if not needs("torch").cuda.is_available():
         pytest.skip("needs a CUDA build of torch")
     backend, reference = open_backend(MODEL, "torch"), open_backend(MODEL, "onnxruntime")
-    assert max(disagreement(backend, reference, MODEL.spec, batch) for batch in (1, 3, 40, 3)) < 0.01
+    assert (
+        max(disagreement(backend, reference, MODEL.spec, batch) for batch in (1, 3, 40, 3)) < 0.01
+    )

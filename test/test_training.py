@@ -1,4 +1,7 @@
-"""Short runs on small synthetic sets. How well the recipe does on real ones is for the benchmarks."""
+"""Short runs on small synthetic sets.
+
+How well the recipe does on real ones is for the benchmarks.
+"""
 
 import subprocess
 import sys
@@ -6,43 +9,62 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import actions, at, evaluated, held, joints, labels, moved, needs, real, refused, run, scene
+from support import (
+    actions,
+    at,
+    evaluated,
+    held,
+    joints,
+    labels,
+    moved,
+    needs,
+    real,
+    refused,
+    run,
+    scene,
+)
 
+from skeleton_action_core.datasets.dataset import Example
+from skeleton_action_core.datasets.folder import own_dataset
 from skeleton_action_core.errors import InputError
+from skeleton_action_core.labels import Segment
 from skeleton_action_core.model.folder import load_model
 from skeleton_action_core.model.spec import ModelSpec
+from skeleton_action_core.outputs.csv_writer import write_csv
 from skeleton_action_core.skeleton.anatomy import opposite
-from skeleton_action_core.sources.datasets.dataset import Example
-from skeleton_action_core.sources.datasets.folder import own_dataset
-from skeleton_action_core.sources.files.skeleton_csv import write_csv
 from skeleton_action_core.sources.options import InputOptions
-from skeleton_action_core.sources.recording import Segment
-from skeleton_action_core.streaming.clock import Moment
-from skeleton_action_core.streaming.recognizer import Recognizer
-from skeleton_action_core.streaming.results import Observation, Sighting
+from skeleton_action_core.streaming.observer import Observer
+from skeleton_action_core.streaming.results import Observation, TrackedPerson
+from skeleton_action_core.tracking.clock import Moment
 
 torch = needs("torch")
 
-from skeleton_action_core.training import loop  # noqa: E402
-from skeleton_action_core.training.config import make_config  # noqa: E402
-from skeleton_action_core.training.folds import folds  # noqa: E402
-from skeleton_action_core.training.preparation import prepare  # noqa: E402
-from skeleton_action_core.training.sampling import Sampler  # noqa: E402
-from skeleton_action_core.training.tuning import HeldOut  # noqa: E402
-from skeleton_action_core.training.workflow import Trainer  # noqa: E402
+from skeleton_action_core.training import loop
+from skeleton_action_core.training.config import make_config
+from skeleton_action_core.training.folds import folds
+from skeleton_action_core.training.preparation import prepare
+from skeleton_action_core.training.sampling import Sampler
+from skeleton_action_core.training.tuning import HeldOut
+from skeleton_action_core.training.workflow import Trainer
 
 NAMES = scene()[0].layout.joints
 
 
 def noisy(frames, seed):
     rng = np.random.default_rng(seed)
-    return moved(frames, lambda points, _: points * rng.normal(1, 0.0005) + rng.normal(0, 0.004, points.shape))
+    return moved(
+        frames,
+        lambda points, _: points * rng.normal(1, 0.0005) + rng.normal(0, 0.004, points.shape),
+    )
 
 
 def write_clips(folder, takes=3):
     """Two of the labels are each other's mirror image, and their names do not say so."""
     wave = scene(0)[40:160]
-    other_hand = moved(wave, lambda points, _: points[:, [NAMES.index(opposite(name)) for name in NAMES]] * [-1, 1, 1])
+    other_hand = moved(
+        wave,
+        lambda points, _: points[:, [NAMES.index(opposite(name)) for name in NAMES]] * [-1, 1, 1],
+    )
     for label, frames in {"one": wave, "two": other_hand, "<b>hi": scene(0)[195:310]}.items():
         for take in range(takes):
             write_csv(folder / label / f"{take}.csv", noisy(frames, take))
@@ -66,7 +88,14 @@ def weights(network):
 def test_a_model_of_clips_tells_left_from_right_streams_and_is_quiet_when_still(clips, tmp_path):
     (tmp_path / "recipe.yaml").write_text("batch_size: 32\n")
     said = run(
-        "train", clips, "--out", tmp_path / "model", "--epochs", 800, "--config", tmp_path / "recipe.yaml"
+        "train",
+        clips,
+        "--out",
+        tmp_path / "model",
+        "--epochs",
+        800,
+        "--config",
+        tmp_path / "recipe.yaml",
     ).stdout
     assert "held-out recordings, 100.0% of the clips" in said and "learnt from all 9" in said
     assert sorted(path.name for path in tmp_path.iterdir()) == ["clips", "model", "recipe.yaml"]
@@ -74,7 +103,10 @@ def test_a_model_of_clips_tells_left_from_right_streams_and_is_quiet_when_still(
     figures = evaluated(clips, "--model", model, "--report", tmp_path / "report.html")
     assert figures["accuracy"] == 1 and len(figures["seen_in_training"]) == 9
     assert "<b>hi" not in (page := (tmp_path / "report.html").read_text()) and "&lt;b&gt;hi" in page
-    assert labels(actions(scene(0)[:330], model)) == ["one", "<b>hi"] and actions(held(scene(0)[0], 10), model) == []
+    assert (
+        labels(actions(scene(0)[:330], model)) == ["one", "<b>hi"]
+        and actions(held(scene(0)[0], 10), model) == []
+    )
     assert "already exists" in refused("train", clips, "--out", model)
 
 
@@ -117,24 +149,36 @@ def test_a_streams_action_is_learnt_from_after_its_onset_until_after_its_end_in_
     (tmp_path / "0.labels.csv").write_text("start,end,label\n5,6,ignore\n1,3,wave\n4,5,clap\n")
     run_ = trainer(tmp_path, onset=0.25, overrun_s=0.5)
     corpus, spec = run_.data.corpus, run_.data.spec
-    names = [(*spec.labels, "ignore")[corpus.targets[round(30 * time)]] for time in (1.4, 1.6, 3.4, 3.6, 4.9, 5.1, 6.1)]
+    names = [
+        (*spec.labels, "ignore")[corpus.targets[round(30 * time)]]
+        for time in (1.4, 1.6, 3.4, 3.6, 4.9, 5.1, 6.1)
+    ]
     assert names == ["idle", "wave", "wave", "idle", "clap", "ignore", "idle"]
     drawn = Sampler(corpus, np.ones(1, bool), spec, run_.config.augmentation).draw(
         64, np.random.default_rng(0), views=2
     )
     first, second = np.split(drawn.rows, 2)
-    assert np.allclose(first[:, :, -1], second[:, :, -1], atol=1e-4) and not np.allclose(first, second, atol=1e-2)
+    assert np.allclose(first[:, :, -1], second[:, :, -1], atol=1e-4) and not np.allclose(
+        first, second, atol=1e-2
+    )
 
 
 @pytest.mark.parametrize(("faint", "lowered"), [(2, False), (12, True)])
 def test_the_threshold_only_moves_for_more_than_chance(faint, lowered):
     """Of 20 actions in made-up scores, some never reach the usual threshold."""
-    spec = ModelSpec(labels=("idle", "wave"), joints={"a": None, "b": "a"}, dimensions=3, window_s=2)
+    spec = ModelSpec(
+        labels=("idle", "wave"), joints={"a": None, "b": "a"}, dimensions=3, window_s=2
+    )
     scored, segments = [], [Segment(3 * number + 1, 3 * number + 2, "wave") for number in range(20)]
     for step in range(600):
         chance = 0.01 if step // 10 % 3 != 1 else 0.58 if step // 30 < faint else 0.99
         moment = Moment(step / 10, step * 10**8, step * 10**8)
-        scored.append((Observation(moment, None, [Sighting("1", None, "", True)], []), [np.log([1 - chance, chance])]))
+        scored.append(
+            (
+                Observation(moment, None, [TrackedPerson("1", None, "", True)], []),
+                [np.log([1 - chance, chance])],
+            )
+        )
     held_out = HeldOut(spec)
     held_out._streams = [(Example(None, segments=tuple(segments)), scored)]
     assert (held_out.tune().threshold < 0.7) == lowered
@@ -172,7 +216,16 @@ def test_two_processes_under_torchrun_make_one_model(clips, tmp_path, monkeypatc
         "--standalone",
         "--local-addr=127.0.0.1",
     ]
-    arguments = ["-m", "skeleton_action_core.cli.main", "train", clips, "--out", tmp_path / "model", "--epochs", "40"]
+    arguments = [
+        "-m",
+        "skeleton_action_core.cli.main",
+        "train",
+        clips,
+        "--out",
+        tmp_path / "model",
+        "--epochs",
+        "40",
+    ]
     done = subprocess.run([*torchrun, *arguments], capture_output=True, text=True)
     assert done.returncode == 0 and done.stdout.count("Saved") == 1, done.stderr[-2000:]
     assert len(load_model(tmp_path / "model").spec.labels) == 4
@@ -181,13 +234,15 @@ def test_two_processes_under_torchrun_make_one_model(clips, tmp_path, monkeypatc
 def test_self_paced_training_starts_on_confident_poses(tmp_path):
     for label, score in (("sure", 0.9), ("doubtful", 0.3)):
         write_csv(
-            tmp_path / label / "0.csv", [replace(frame, scores=np.full((1, 13), score)) for frame in scene(0)[:60]]
+            tmp_path / label / "0.csv",
+            [replace(frame, scores=np.full((1, 13), score)) for frame in scene(0)[:60]],
         )
     run_ = trainer(tmp_path, self_paced=True)
     spec = run_.data.spec
     sampler = Sampler(run_.data.corpus, np.ones(2, bool), spec, run_.config.augmentation)
     early, late = (
-        sampler.draw(200, np.random.default_rng(0), loop.pace_threshold(progress)).targets for progress in (0, 0.5)
+        sampler.draw(200, np.random.default_rng(0), loop.pace_threshold(progress)).targets
+        for progress in (0, 0.5)
     )
     doubtful = spec.labels.index("doubtful")
     assert np.mean(early == doubtful) < 0.02 and np.mean(late == doubtful) > 0.3
@@ -198,19 +253,25 @@ def test_pairs_are_two_samples_and_the_partner_is_the_nearest_person_live_too(tm
     write_csv(tmp_path / "pairs/meet/0.csv", scene()[150:200])
     assert trainer(tmp_path / "pairs", partner=False).data.corpus.rows.shape[:2] == (100, 1)
     data = trainer(tmp_path / "pairs").data
-    assert data.corpus.rows.shape[:2] == (100, 2) and np.array_equal(data.corpus.rows[:50, 1], data.corpus.rows[50:, 0])
-    recognizer, frame = Recognizer(replace(load_model("everyday-3d"), spec=data.spec), backend=object()), scene()[150]
-    recognizer.ingest(replace(frame, ids=("1", "far", "2"), points=frame.points[[0, 0, 1]] + [[[0]], [[9]], [[0]]]))
-    first, _, second = recognizer.windows()
+    assert data.corpus.rows.shape[:2] == (100, 2) and np.array_equal(
+        data.corpus.rows[:50, 1], data.corpus.rows[50:, 0]
+    )
+    observer, frame = Observer(data.spec, mirrored=False), scene()[150]
+    points = frame.points[[0, 0, 1]] + [[[0]], [[9]], [[0]]]
+    first, _, second = observer.observe(
+        replace(frame, ids=("1", "far", "2"), points=points)
+    ).windows
     assert np.array_equal(first[1], second[0])
-    recognizer.ingest(at(scene(0)[0], 6))
-    assert not recognizer.windows()[0][1].any()
+    assert not observer.observe(at(scene(0)[0], 6)).windows[0][1].any()
 
 
 def test_folds_keep_subjects_apart_and_every_label_in_training(clips):
     (clips / "subjects.csv").write_text("recording,subject\n0,a\n1,a\n2,b\n")
     data = own_dataset([clips], InputOptions())
-    held_out = [{example.subject for example, chosen in zip(data.examples, mask) if chosen} for mask in folds(data, 0)]
+    held_out = [
+        {example.subject for example, chosen in zip(data.examples, mask) if chosen}
+        for mask in folds(data, 0)
+    ]
     assert sorted(map(sorted, held_out)) == [["a"], ["b"]]
     assert folds(replace(data, examples=data.examples[::3]), 0) == []
 
@@ -220,7 +281,9 @@ def test_bad_data_and_bad_recipes_are_refused_before_training(clips, tmp_path):
     assert "unknown field `epoch`" in refused(
         "train", clips, "--out", tmp_path / "m", "--config", tmp_path / "recipe.yaml"
     )
-    write_csv(tmp_path / "z-up/wave/0.csv", moved(scene(0)[:60], lambda points, _: points[..., [2, 0, 1]]))
+    write_csv(
+        tmp_path / "z-up/wave/0.csv", moved(scene(0)[:60], lambda points, _: points[..., [2, 0, 1]])
+    )
     assert "--up" in refused("train", tmp_path / "z-up", "--out", tmp_path / "m")
     write_csv(clips / "ghost/0.csv", moved(scene(0)[:9], lambda points, _: 0 * points))
     with pytest.raises(InputError, match="nobody is seen in any example of ghost"):
@@ -247,4 +310,7 @@ def test_the_shipped_models_recipe_generates_every_label_from_training_subjects_
     assert {label for example in first.examples for label in example.labels} - {"ignore"} >= set(
         load_model("everyday-3d").spec.labels[1:]
     )
-    assert first.examples[1].segments == again.examples[1].segments and first.dimensions() == dimensions
+    assert (
+        first.examples[1].segments == again.examples[1].segments
+        and first.dimensions() == dimensions
+    )
