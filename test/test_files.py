@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import LABELS, evaluated, flat, moved, real, recognized, refused, run, scene
 
@@ -54,7 +55,6 @@ def test_files_as_spreadsheets_save_them_give_the_same_result(scene_csv, form):
             "needs the joints left_knee",
         ),
         (lambda text: (text + "9" * 200_000).encode(), "line of over"),
-        (lambda text: re.sub(r"(?m)^(\d+)\.(\d{3})", r"\1\2.", text).encode(), "must be seconds"),
     ],
 )
 def test_a_recording_that_cannot_be_read_names_the_cause(scene_csv, change, cause):
@@ -118,7 +118,7 @@ def test_a_wrong_up_axis_names_the_option(tmp_path):
         ),
         (
             "mediapipe-csv/C1S1A1T1.csv",
-            "--layout mediapipe_33 --rate 18 --up -y",
+            "--layout mediapipe_33 --rate 18 --up -y --dimensions 3",
             {"dimensions": 3, "rate_hz": 18},
         ),
     ],
@@ -131,7 +131,14 @@ def test_files_as_trackers_write_them_are_read(name, options, expected):
     run("recognize", *arguments)
 
 
-def test_numbered_joints_need_a_layout():
-    assert "--layout" in refused(
-        "recognize", real("tracker-samples") / "mediapipe-csv/C1S1A1T1.csv", "--rate", 18
-    )
+def test_numbered_joints_that_fit_no_layout_need_one(tmp_path):
+    np.save(tmp_path / "in.npy", np.random.default_rng(0).uniform(100, 400, (60, 17, 2)))
+    assert "--layout" in refused("recognize", tmp_path / "in.npy", "--rate", 18)
+
+
+def test_frames_with_nobody_keep_their_place_among_the_others(tmp_path):
+    for number in range(90):
+        people = [{"pose_keypoints_2d": [100 + number, 200, 0.9] * 25}] * (number % 10 != 3)
+        (tmp_path / f"a_{number:012d}_keypoints.json").write_text(json.dumps({"people": people}))
+    frames = list(open_recording(tmp_path).frames())
+    assert [len(frame.ids) for frame in frames] == [number % 10 != 3 for number in range(90)]

@@ -105,12 +105,12 @@ def fit(
     rank, processes = join_process_group()
     learner.to("cuda" if torch.cuda.is_available() else "cpu").train()
     optimizers = make_optimizers(learner, config)
-    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
     done = 0
     if checkpoint and checkpoint.exists():
         done = load_checkpoint(checkpoint, learner, optimizers)
     if done and rank == 0:
         log.info("%s: resuming after step %d of %d", title, done, steps)
+    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
     runner = nn.parallel.DistributedDataParallel(learner) if processes > 1 else learner
     batch_size = max(2, config.batch_size // processes)
     saved = time.monotonic()

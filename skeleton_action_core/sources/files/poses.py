@@ -42,6 +42,7 @@ class PoseRows:
         self._ids: list[str] = []
         self._moments = array("d")
         self._empty_moments = array("d")
+        self._empty_rows = array("q")  # before which row each of those belongs
 
     def add(self, moment: float, person: str, values: np.ndarray) -> None:
         """`moment` is a time or a frame's number, and `values` are (joints, channels)."""
@@ -56,22 +57,24 @@ class PoseRows:
         self._moments.append(moment)
 
     def add_nobody(self, moment: float) -> None:
+        """This changes nothing if people are then added for that moment."""
         self._empty_moments.append(moment)
+        self._empty_rows.append(len(self._ids))
 
     def poses(self, scored: bool, seconds_a_unit: float | None = None) -> Poses:
         """With `scored`, the last channel is the score. Without a unit, moments count frames."""
-        empty = len(self._empty_moments)
-        joints, channels = self._shape or (0, 3)
-        self._numbers.frombytes(np.full(empty * joints * channels, np.nan, np.float32).tobytes())
-        rows = len(self._ids) + empty
-        values = np.frombuffer(self._numbers, np.float32).reshape(rows, joints, channels)
-        poses = Poses(self._path, values, self._ids + [""] * empty)
+        empty = ~np.isin(self._empty_moments, self._moments)
+        gaps = np.array(self._empty_rows)[empty]
+        shape = (len(self._ids), *(self._shape or (0, 3)))
+        values = np.insert(np.frombuffer(self._numbers, np.float32).reshape(shape), gaps, np.nan, 0)
+        ids = np.insert(np.array(self._ids, object), gaps, "")
+        poses = Poses(self._path, values, ids.tolist())
         if scored:
             poses.values = values[..., :-1]
             poses.scores = values[..., -1]
         if poses.values.shape[2] not in (2, 3):
             raise InputError(f"{self._path}: a joint has {poses.values.shape[2]} coordinates")
-        moments = np.concatenate([self._moments, self._empty_moments])
+        moments = np.insert(self._moments, gaps, np.array(self._empty_moments)[empty])
         if seconds_a_unit:
             poses.times = moments
             poses.seconds_a_unit = seconds_a_unit
