@@ -82,6 +82,9 @@ def test_ntus_protocols_follow_from_its_file_names(tmp_path):
     )
     frames = list(public_dataset("ntu120", tmp_path).examples[2].recording.frames())
     assert [frame.points.shape for frame in frames[:2]] == [(0, 25, 3), (1, 25, 3)]
+    listed = "Please ignore these samples:\n\nS002C002P003R001A002\n"
+    (tmp_path / "NTU_RGBD_samples_with_missing_skeletons.txt").write_text(listed)
+    assert [example.label for example in public_dataset("ntu60", tmp_path).examples] == ["A001"]
 
 
 def test_training_poses_are_kept_on_disk_not_in_memory():

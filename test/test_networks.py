@@ -18,7 +18,7 @@ from skeleton_action_core.training.config import make_config
 from skeleton_action_core.training.losses import consistency_loss, ranking_loss
 
 FIVE = ["resnet", "attention", "glan", "ssan", "glan_ssan"]
-PAPER = {"preset": "paper", "steps": 224, "edge_motion": False}
+PAPER = {"preset": "paper", "steps": 224, "edge_motion": False, "scaling": "clip"}
 
 
 def build(layout="body", dimensions=3, **settings):
@@ -195,3 +195,15 @@ def test_a_preset_in_a_file_brings_its_own_defaults(tmp_path):
     (tmp_path / "c.yaml").write_text("network: {preset: paper}\nlearning_rate: 1e-3\n")
     config = make_config(tmp_path / "c.yaml", "glan")
     assert (config.network.steps, config.optimizer, config.learning_rate) == (224, "adamw", 0.001)
+
+
+def test_the_papers_scaling_keeps_where_a_person_goes_and_shows_a_seen_joint_as_seen():
+    network, spec = build(name="resnet", scaling="clip", edge_motion=False)
+    joints, weights = windows(spec, 1)
+    weights = torch.ones_like(weights)
+    joints = joints + torch.linspace(0, 50, 32)[:, None, None] * joints.std()
+    whole = network.features(joints, weights)
+    weights[0, 0, 5, 3] = 0
+    assert (whole[0, 3] == 255).all() and network.features(joints, weights)[0, 3].median() == 255
+    assert whole[0, 0, 0].max() < 40 and whole[0, 0, -1].min() > 215
+    assert build(name="glan_ssan", fine_map=True)[0].classifier.places == 32

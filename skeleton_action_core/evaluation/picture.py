@@ -79,7 +79,7 @@ def _attention(
         (f"Attention block {number}", _merged(masks, spans))
         for number, masks in enumerate(blocks, 1)
     ]
-    across = 7 if settings.preset == "paper" else 2
+    across = 7 if settings.preset == "paper" else 8 if settings.fine_map else 2
     if states:
         overlays.append(
             (

@@ -92,6 +92,9 @@ def _read_spec(path: Path) -> ModelSpec:
         raise ModelError(f"{path} is corrupt: it has no valid format_version")
     spec = checked(values, ModelSpec, path)
     _ = spec.layout  # checks the joints
+    if spec.format_version < 3 and spec.network.preset == "paper":
+        network = msgspec.structs.replace(spec.network, scaling="stretched")
+        return msgspec.structs.replace(spec, network=network)
     return spec
 
 

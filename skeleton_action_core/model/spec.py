@@ -29,6 +29,9 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
     name: NetworkName = "semn"
     preset: Literal["compact", "paper"] = "compact"
     image: Literal["tssi", "chain"] = "tssi"
+    # body: from the body's own place, size and heading. clip: each axis of the whole window from
+    # 0 to 255, as in the paper. stretched: body, and then 0 to 255, as in older paper presets.
+    scaling: Literal["body", "clip", "stretched"] = "body"
     edge_motion: bool = True
     # Edge motion's channels.
     motion: Annotated[tuple[MotionPart, ...], Meta(min_length=1)] = get_args(MotionPart)
@@ -39,11 +42,14 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
     mask: Literal["sigmoid", "softmax"] = "sigmoid"  # of `attention` and GLAN
     subsequences: Annotated[int, Meta(ge=1, le=16)] = 5  # of SSAN
     overlap: Annotated[float, Meta(ge=0, lt=1)] = 0.5
+    fine_map: bool = False  # a compact network's last feature map has 16 times as many cells
     ssan_attention: Literal["spatial", "channel"] = "spatial"  # equation 4 or 5
 
     def __post_init__(self) -> None:
         if self.name == "semn" and self.preset == "paper":
             raise ValueError("semn has no paper preset, as its paper's sizes are not public")
+        if self.name == "semn" and self.scaling != "body":
+            raise ValueError("semn only takes scaling: body")
 
 
 class DecisionSettings(Settings, frozen=True, kw_only=True):

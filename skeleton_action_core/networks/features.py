@@ -17,6 +17,7 @@ from ..model.spec import MotionPart, NetworkSettings
 from ..skeleton.layout import Layout
 
 TINY = 1e-12
+BRIGHTEST = 255
 STAND_IN_WEIGHT = 1e-5  # of every joint in the root's place, so that they stand in if it is missing
 MAX_SPREADS = 8  # values that are further from their mean are cut off
 
@@ -131,6 +132,16 @@ class Normalise(nn.Module):
         return (turn + self.vertical).reshape(-1, 1, 1, 3, 3)
 
 
+def scale_to_clip(points: Tensor, seen: Tensor) -> Tensor:
+    """Each axis from 0 to 1 over the whole window, which keeps where a person goes."""
+    everything = (1, 3, 4)
+    count = _positive(seen.sum(everything, keepdim=True))
+    centred = (points - points.sum(everything, keepdim=True) / count) * seen
+    low = centred.amin(everything, keepdim=True)
+    high = centred.amax(everything, keepdim=True)
+    return (centred - low) / _positive(high - low) * seen
+
+
 def _first(bodies: Tensor) -> Tensor:
     return bodies if bodies.shape[1] == 1 else bodies[:, :1]
 
@@ -197,14 +208,12 @@ class SkeletonImage(nn.Module):
 
     def forward(self, joints: Tensor, weights: Tensor) -> Tensor:
         values = self._channels(joints, weights)
-        if self.settings.preset == "paper":
+        if self.settings.scaling == "clip":
+            return values * BRIGHTEST @ self.columns
+        if self.settings.scaling == "stretched":
             low = values.amin((2, 3), keepdim=True)
-            return (
-                (values - low)
-                / (values.amax((2, 3), keepdim=True) - low + 1e-3)
-                * 255
-                @ self.columns
-            )
+            span = values.amax((2, 3), keepdim=True) - low + 1e-3
+            return (values - low) / span * BRIGHTEST @ self.columns
         # Written out over the steps, as ONNX Runtime is ten times slower at repeating short rows.
         gain, offset = (part.expand(values.shape[1:]) for part in (self.gain, self.offset))
         return (values * gain + offset).clamp(-MAX_SPREADS, MAX_SPREADS) @ self.columns
@@ -217,7 +226,10 @@ class SkeletonImage(nn.Module):
         points, seen = self._points(joints, weights)
         edges, whole = self.edges(points, seen)
         lengths = _length(edges)
-        points = self.normalise(points, seen, lengths, whole)
+        if self.settings.scaling == "clip":
+            points = scale_to_clip(points, seen)
+        else:
+            points = self.normalise(points, seen, lengths, whole)
         channels = [points, weights.unsqueeze(2) if self.settings.scores else seen]
         if self.motion:
             channels += self.motion(points, seen, edges, lengths)

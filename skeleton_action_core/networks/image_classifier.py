@@ -28,6 +28,7 @@ class ImageClassifier(nn.Module):
     ) -> None:
         super().__init__()
         self.paper = settings.preset == "paper"
+        self.takes_pixels = settings.scaling != "body"
         sequential = settings.name.endswith("ssan")
         self.size = (224, 224) if self.paper else (16 if sequential else 32, 32)
         spans = (
@@ -52,7 +53,7 @@ class ImageClassifier(nn.Module):
         )
 
     def forward(self, image: Tensor) -> Tensor:
-        if self.paper:
+        if self.takes_pixels:
             image = (image - 114.0) / 58.0  # ImageNet's mean and spread
         channels = image.shape[1]
         parts = (
@@ -85,9 +86,10 @@ def _cnn(channels: int, settings: NetworkSettings) -> ResNet:
     if settings.preset == "paper":
         shape = Shape(64, 4, (1, 1, 1, 3) if glan else (3, 4, 6, 3), large_stem=True)
     else:
-        shape = Shape(
-            max(4, settings.width // 4), 2, (1, 1, 1, 1) if glan else (1, 2, 2, 1), large_stem=False
-        )
+        width = max(4, settings.width // 4)
+        units = (1, 1, 1, 1) if glan else (1, 2, 2, 1)
+        strides = (1, 2, 1, 1) if settings.fine_map else (1, 2, 2, 2)
+        shape = Shape(width, 2, units, large_stem=False, strides=strides)
 
     def insert(place: int, channels: int) -> nn.Module | None:
         if glan and place in (1, 2, 3):

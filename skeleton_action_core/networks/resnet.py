@@ -5,6 +5,7 @@ Attention blocks can be set between its stages.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 
 from torch import Tensor, nn
 
@@ -17,6 +18,7 @@ class Shape:
     expansion: int
     units: tuple[int, int, int, int]
     large_stem: bool  # 7 x 7 and a max pool, for 224 x 224 images
+    strides: tuple[int, int, int, int] = (1, 2, 2, 2)
 
 
 class Bottleneck(nn.Module):
@@ -55,7 +57,7 @@ class ResNet(nn.Module):
         self.conv1 = nn.Conv2d(channels, shape.width, kernel, 2, kernel // 2, bias=False)
         self.bn1 = nn.BatchNorm2d(shape.width)
         self.pool = nn.MaxPool2d(3, 2, 1) if shape.large_stem else nn.Identity()
-        self.shrink = 32 if shape.large_stem else 16
+        self.shrink = (4 if shape.large_stem else 2) * prod(shape.strides)
         self.outputs = shape.width
         inserted = [insert(0, self.outputs)]
         for stage, (name, count) in enumerate(zip(STAGES, shape.units)):
@@ -64,7 +66,7 @@ class ResNet(nn.Module):
             rest = [
                 Bottleneck(self.outputs, self.outputs, shape.expansion) for _ in range(count - 1)
             ]
-            first = Bottleneck(inputs, self.outputs, shape.expansion, stride=2 if stage else 1)
+            first = Bottleneck(inputs, self.outputs, shape.expansion, shape.strides[stage])
             self.add_module(name, nn.Sequential(first, *rest))
             inserted.append(insert(stage + 1, self.outputs))
         self.inserted = nn.ModuleList(block or nn.Identity() for block in inserted)

@@ -9,7 +9,7 @@ from .. import limits
 from ..model.spec import NetworkSettings, Settings, Share
 from ..storage import checked, read_yaml
 
-PAPER = {"steps": 224, "edge_motion": False}
+PAPER = {"steps": 224, "edge_motion": False, "scaling": "clip"}
 FINE_TUNING = {"learning_rate": 0.004, "weight_decay": 0.02}
 
 
