@@ -84,7 +84,7 @@ def _recording(
     )
     path = score.example.recording.path
     return {
-        "name": f"{path.parent.name}/{path.name}",
+        "name": "/".join(path.parts[-2:]),
         "duration": max(time, 0.1),
         "bones": bones_of(tracks.mapping),
         "lanes": everybody + lanes.plain(),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import dist, inf
+from operator import add
 
 from msgspec.structs import replace
 
@@ -32,6 +33,7 @@ class _State:
         self.started_s: dict[str, float] = {}  # when each action last began
         self.name = seen.name  # which does not change while an action is open
         self.rays: list[float] = []  # the sum of the directions pointed in during that action
+        self.pointing: directions.Ray | None = None
 
     def person(self) -> Person:
         action = self.action
@@ -44,7 +46,14 @@ class _State:
             self.posture.confidence,
             self.seen.body,
             self.seen.doubt,
+            self.pointing,
         )
+
+    def point(self, held: bool) -> None:
+        self.pointing = directions.pointing(self.seen.body) if held else None
+        if self.pointing:
+            total = self.rays or [0.0] * len(self.pointing.direction)
+            self.rays = list(map(add, total, self.pointing.direction))
 
     def event(self, episode: Episode, ended: bool) -> Event:
         return Event(
@@ -144,14 +153,17 @@ class Decider:
         state.posture.update(seen.time, postures, seen.legs_seen)
 
         before = state.action.episode
-        ended = state.action.update(own_moment, self._probabilities(seen, logits), self.settings)
+        probabilities = self._probabilities(seen, logits)
+        ended = state.action.update(own_moment, probabilities, self.settings)
         events = [state.event(ended, ended=True)] if ended else []
         episode = state.action.episode
         if episode is None or episode is not before:
             state.name = seen.name
             state.rays = []
-        if episode and episode.label == POINT and episode.supported is own_moment:
-            self._add_ray(state)
+        state.pointing = None
+        # By this frame's own score, as the smoothed label outlasts the arm's coming down.
+        if episode and state.action.label == POINT and probabilities:
+            state.point(held=probabilities[episode.index] >= self.settings.threshold)
         if episode and episode is not before:
             events.append(state.event(episode, ended=False))
             state.started_s[episode.label] = seen.time
@@ -165,15 +177,6 @@ class Decider:
             for index in self._leg_labels:
                 probabilities[index] = 0.0
         return probabilities
-
-    def _add_ray(self, state: _State) -> None:
-        """Only while the label is at its surest, as it outlasts the arm's coming down."""
-        assert state.action.episode
-        sure = state.action.scores[state.action.episode.index] >= self.settings.threshold
-        ray = directions.pointing(state.seen.body)
-        if ray and sure:
-            total = state.rays or [0.0] * len(ray.direction)
-            state.rays = [old + new for old, new in zip(total, ray.direction)]
 
 
 def _nearest_label(people: list[Person], observation: Observation) -> str:

@@ -8,7 +8,7 @@ from ..model.spec import ModelSpec
 from ..skeleton.frame import Frame
 from ..tracking.history import HOLD_S
 from ..tracking.track import Track
-from ..tracking.tracks import Tracks
+from ..tracking.tracks import WHOLE_BODY_JOINTS, Tracks
 from . import observations
 from .observations import Observation, TrackedPerson
 
@@ -74,7 +74,9 @@ class Observer:
         if not self._spec.decision.overriding:
             return []
         mapping = self.tracks.mapping
-        return [t for t in ended if t.time - t.born_s > STAYS_S and t.body.mapping is mapping]
+        settled = [t for t in ended if t.time - t.born_s > STAYS_S and t.body.mapping is mapping]
+        # Whoever walks out of the picture is last seen as an arm or a leg, which shows nothing.
+        return [track for track in settled if track.body.seen >= WHOLE_BODY_JOINTS]
 
     def _in_model_joints(self, windows: list[list[np.ndarray]]) -> np.ndarray | None:
         return self.tracks.mapping.apply(np.array(windows)) if windows else None

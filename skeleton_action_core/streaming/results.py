@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from ..labels import POINT, UNKNOWN
+from ..labels import UNKNOWN
 from ..skeleton.axes import Vector
 from ..skeleton.frame import Frame
 from ..tracking import directions
@@ -22,6 +22,7 @@ class Person(Struct, frozen=True):
     posture_confidence: float
     body: Body
     doubt: str = ""  # why no action can be named, if there is a reason
+    pointing: Ray | None = None  # the wrist and the arm's direction, while it is held in a `point`
 
     @property
     def position(self) -> Vector:
@@ -32,11 +33,6 @@ class Person(Struct, frozen=True):
     def facing(self) -> Vector | None:
         """A level unit vector. None in 2D."""
         return directions.facing(self.body)
-
-    @property
-    def pointing(self) -> Ray | None:
-        """The wrist and the direction of the arm, while the label is `point`."""
-        return directions.pointing(self.body) if self.label == POINT else None
 
 
 class Event(Struct, frozen=True):

@@ -4,12 +4,12 @@
 const INK = "#1d232a";
 const FAINT = "#58636e";
 
-/** A label always has the same colour. */
+const hues = new Map(); // each new label is a golden angle on, so that few look alike
+
 function colourOf(label) {
   if (label === "ignore" || label === "idle") return "#8a949e";
-  let hash = 0;
-  for (const character of label) hash = (hash * 31 + character.codePointAt(0)) % 3600;
-  return `hsl(${(hash * 137.5) % 360} 58% 40%)`;
+  if (!hues.has(label)) hues.set(label, (210 + 137.5 * hues.size) % 360);
+  return `hsl(${hues.get(label)} 58% 38%)`;
 }
 
 /** Seconds as 1:05.5. */

@@ -116,6 +116,7 @@ class Player {
     const people = frames ? this.peopleNow(frames) : [];
     this.canvas.dataset.people = people.length;
     context.fillStyle = FAINT;
+    context.textAlign = "left";
     if (!people.length) {
       context.fillText(frames ? "Nobody is in view." : this.absentText, 12, 22);
       return;

@@ -26,8 +26,8 @@ from .learner import EverydayLearner
 from .lessons import Lessons, tracked_motions
 from .motion import LABELS, LEG_LABELS
 
-SCENES = 9000
-STEPS = 12000
+SCENES = {2: 12_000, 3: 16_000}  # by dimensions
+STEPS = {2: 16_000, 3: 30_000}
 BANK_WINDOWS = 8000
 # The turn of each bone is left out, as it makes a weak tracker's jitter look like movement.
 NETWORK = NetworkSettings(motion=("distance", "vector"))
@@ -57,7 +57,12 @@ DECISION = DecisionSettings(
     overriding=(FALL,),
 )
 # Added to these labels' logits after training, by dimensions.
-BIASES: dict[int, dict[str, float]] = {2: {}, 3: {}}
+BIASES: dict[int, dict[str, float]] = {
+    2: {},
+    3: {"point": 1.5, "stand_up": 1.5, "walk": 1.5, "bend": 1.0, "run": 1.0, "sit_down": 1.0}
+    | {"wave": 0.7, "lie_down": 0.5, "throw": 0.5}
+    | {"fall": -0.4, "clap": -0.5, "raise_hand": -0.5, "drink": -1.0},
+}
 
 
 def everyday_spec(dimensions: int) -> ModelSpec:
@@ -100,10 +105,12 @@ def save(out: Path, spec: ModelSpec, learner: EverydayLearner) -> Model:
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("out", type=click.Path(path_type=Path))
 @click.option("--dimensions", type=click.IntRange(2, 3), default=3)
-@click.option("--streams", "scenes", type=click.IntRange(1), default=SCENES, help="Of about 10 s.")
-@click.option("--steps", type=click.IntRange(1), default=STEPS)
-def main(data: Path, out: Path, dimensions: int, scenes: int, steps: int) -> None:
+@click.option("--streams", "scenes", type=click.IntRange(1), help="Of about 10 s.")
+@click.option("--steps", type=click.IntRange(1))
+def main(data: Path, out: Path, dimensions: int, scenes: int | None, steps: int | None) -> None:
     refuse_existing(out)
+    scenes = scenes or SCENES[dimensions]
+    steps = steps or STEPS[dimensions]
     rng = np.random.default_rng(CONFIG.seed)
     lessons = Lessons(tracked_motions(data, scenes, dimensions, rng), rng)
     notes = {"data": "see the model card", "streams": scenes, "steps": steps}

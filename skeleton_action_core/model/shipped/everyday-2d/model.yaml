@@ -20,6 +20,8 @@ labels:
 - walk
 - wave
 added_labels: 0
+taught: []
+yielding: []
 postures:
 - standing
 - sitting
@@ -49,8 +51,10 @@ network:
   name: semn
   preset: compact
   image: tssi
+  scaling: body
   edge_motion: true
   motion:
+  - distance
   - vector
   scores: false
   bodies: 1
@@ -59,6 +63,7 @@ network:
   mask: sigmoid
   subsequences: 5
   overlap: 0.5
+  fine_map: false
   ssan_attention: spatial
 decision:
   threshold: 0.8
@@ -93,8 +98,8 @@ leg_labels:
 - walk
 training:
   data: see the model card
-  streams: 6000
-  steps: 6000
+  streams: 12000
+  steps: 16000
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -184,6 +189,7 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   8429a2fa2a52 177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa
   e2c495e15098 8e7af5269903
 sha256:
-  model.onnx: 8128b25dfb847b8323d08c6c930cb1d97276927703b5ebf5e23c9b21cbab5d9c
-  weights.safetensors: e1f530674ed8c85617130fa4866f888d7d37add9c95313700adf405d678c7778
-  bank.npz: ac5e253234c3cf3bd6e20009f7142add451beadc3382a5e212e50e00507e43f5
+  model.onnx: 0ac4885fdbf1c42413da198ebb9843c860a319bb62f68a4bbf49f6300f00ebdf
+  weights.safetensors: fee028c8c056af66bc30f6e8810d367987cc5cb07b1bed5ef172b49c5bed7210
+  bank.npz: 52af3c898d53bf9b361792b52015647a7597bf544e8f475dcdb159ef38e83fed
+  rehearsal.npz: af402649e2441695405318b4a46b64cc73a83384d282cd32825f5934bc32c18a

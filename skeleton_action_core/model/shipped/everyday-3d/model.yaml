@@ -21,6 +21,7 @@ labels:
 - wave
 added_labels: 0
 taught: []
+yielding: []
 postures:
 - standing
 - sitting
@@ -50,6 +51,7 @@ network:
   name: semn
   preset: compact
   image: tssi
+  scaling: body
   edge_motion: true
   motion:
   - distance
@@ -61,6 +63,7 @@ network:
   mask: sigmoid
   subsequences: 5
   overlap: 0.5
+  fine_map: false
   ssan_attention: spatial
 decision:
   threshold: 0.8
@@ -95,8 +98,8 @@ leg_labels:
 - walk
 training:
   data: see the model card
-  streams: 12000
-  steps: 16000
+  streams: 16000
+  steps: 30000
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -186,6 +189,7 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   8429a2fa2a52 177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa
   e2c495e15098 8e7af5269903
 sha256:
-  model.onnx: 4261f02ff99fc31a7179d9300e71f8e7a00574e7c561a7cc36775c3c4266c021
-  weights.safetensors: 0eac3c58eff0ce58bafe1e00913a9eee15fcd168adef4b6444da31e050bb9fe6
-  bank.npz: cae7ee5f428dcfcb4ff31a23b85ed5cb2d0fc2643cbd3306a6ba7e812591c1c6
+  model.onnx: 52076305a18bc965e26a53fd59fbf6f67d2757966dbe6fb2b9e7406b4fcd6505
+  weights.safetensors: edd12e492afce2333ab4c84d89798fbea4320b632ad10ce3f683ebf187b3987e
+  bank.npz: ef7b2385d4d1c672a8c71ea4f7a58a39fb93177b6c6defa816889e6a8bd6122b
+  rehearsal.npz: d509530a0379a54f110ccc4ce74e298f3be2c5892a374a6eb1f90e38b829dbc6
