@@ -1,11 +1,9 @@
 import sys
-from pathlib import Path
 
-from skeleton_action_core.sources.files.opening import open_recording
-from skeleton_action_core.streaming.recognizer import Recognizer
+from skeleton_action_core import Recognizer, open_recording
 
-recognizer = Recognizer("everyday-3d")
-for frame in open_recording(Path(sys.argv[1])).frames():
-    result = recognizer.update(frame)  # None for a late or repeated frame
-    for person in result.people if result else []:
-        print(f"{frame.arrival_ns / 1e9:.2f} s: {person.id} {person.label} {person.confidence:.2f}")
+recognizer = Recognizer()
+for result in recognizer.run(open_recording(sys.argv[1]).frames()):
+    for event in result.events:
+        if event.end:
+            print(f"{event.start.arrival_ns / 1e9:.2f} s: {event.person} {event.label}")

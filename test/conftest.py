@@ -1,4 +1,5 @@
 import os
+import signal
 
 from skeleton_action_ros.loopback import private_network
 
@@ -9,6 +10,10 @@ if number := os.environ.get("PYTEST_XDIST_WORKER", "").removeprefix(
         20 + (int(private_network()["ROS_DOMAIN_ID"]) + int(number)) % 80
     )
 os.environ.update(private_network(), OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+# A background job ignores these, and so would the processes that tests send them to.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 from importlib.util import find_spec
 

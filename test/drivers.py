@@ -247,10 +247,8 @@ OLD_NAMES = {
 
 
 def as_options(settings):
-    flags = {"input_topic": "topic", "image_size": "image-size"}
-    return [
-        part for name, value in settings.items() for part in (f"--{flags.get(name, name)}", value)
-    ]
+    flags = {name: name.replace("_", "-") for name in settings} | {"input_topic": "topic"}
+    return [part for name, value in settings.items() for part in (f"--{flags[name]}", value)]
 
 
 def sent(driver, frames, epoch_ns=EPOCH_NS):

@@ -20,7 +20,7 @@ from skeleton_action_core.datasets.label_files import read_labels
 from skeleton_action_core.errors import UserError
 from skeleton_action_core.model.folder import SHIPPED, load_model
 from skeleton_action_core.outputs.csv_writer import write_csv
-from skeleton_action_core.outputs.topics import ActionTopics
+from skeleton_action_core.outputs.topics import ON_DEMAND, ActionTopics
 from skeleton_action_core.skeleton.layout import FOLDER, load_layout
 from skeleton_action_core.sources.adapters.topic_reader import TopicReader
 from skeleton_action_core.sources.files.opening import open_recording
@@ -63,7 +63,7 @@ def targets(folder):
     def recognize(found):
         for frame in found:
             if result := recognizers[frame.dimensions].update(frame):
-                topics.state(result)
+                list(topics.everything(result, ON_DEMAND))
 
     def in_file(path, read=lambda path: recognize(open_recording(path).frames())):
         return path.read_bytes(), lambda data: (path.write_bytes(data), read(path))

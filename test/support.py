@@ -69,6 +69,20 @@ def scene(person=None):
     )
 
 
+def hands_on_hips(seconds=6.0, start=2.0, hold=1.6, seed=0, ramp=0.4):
+    """A synthetic gesture that no shipped model knows: both hands go to the hips, elbows out."""
+    out = np.array([[-1, 1, 1], [1, 1, 1]])
+    changes = {"elbow": [0.2, 0.09, 0.05] * out, "wrist": [-0.03, 0.16, 0] * out}
+
+    def akimbo(points, now):
+        times = np.cumsum([start, ramp, hold, ramp])
+        for name, change in changes.items():
+            both = joints(f"left_{name}") + joints(f"right_{name}")
+            points[:, both] += np.interp(now, times, [0, 1, 1, 0]) * change
+
+    return moved(held(scene(0)[0], seconds, seed=seed), akimbo)
+
+
 def moved(frames, change):
     """`change(points, seconds)` gets a copy of each frame's points, to alter or to replace."""
 

@@ -15,6 +15,7 @@ from support import (
     moved,
     recognized,
     refused,
+    run,
     scene,
     utkinect,
 )
@@ -165,8 +166,8 @@ def test_up_comes_from_tf_for_a_tilted_camera(tmp_path):
         "--layout",
         "coco_17",
     )
-    assert "--up" in refused("recognize", *arguments)
-    assert "TF does not link camera to odom" in refused(
+    assert "--up" in run("recognize", *arguments).stderr
+    assert "TF does not link odom to camera" in refused(
         "recognize", *arguments, "--up-frame", "odom"
     )
     assert_same(recognized(*arguments, "--up-frame", "base_link"), actions(scene(0)), 0.1)

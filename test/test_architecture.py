@@ -47,6 +47,6 @@ import sys
 from skeleton_action_core.cli.main import main
 for command in ("recognize", "evaluate", "inspect"):
     main([command, sys.argv[1]], standalone_mode=False)
-extras = {"torch", "rclpy", "onnx", "scipy", "matplotlib", "jinja2", "tensorrt_rtx", "cuda"}
+extras = {"torch", "rclpy", "onnx", "scipy", "matplotlib", "jinja2", "tensorrt_rtx", "flask"}
 print(extras & sys.modules.keys())"""
     assert python(code, scene_csv).endswith("set()\n")

@@ -23,6 +23,7 @@ from support import (
 )
 
 from skeleton_action_core.messages.types import serialize, typestore
+from skeleton_action_core.outputs.bag_writer import bag_writer
 from skeleton_action_core.outputs.csv_writer import write_csv
 
 MARKERS, STRING = "visualization_msgs/msg/MarkerArray", "std_msgs/msg/String"
@@ -174,11 +175,12 @@ def test_the_written_bag_holds_the_nodes_topics(scene_csv, tmp_path):
     assert len(topics["/action/ended"]) == len(expected) and topics["/action"][-1].detections == []
     assert (
         topics["/action/label"][-1].data == "unknown"
-        and len(topics["/action/classes"][0].class_map) == 12
+        and len(topics["/action/classes"][0].class_map) == 19
     )
+    height = np.ptp(scene(0)[0].points[..., 1])
     box = topics["/action"][0].detections[0].bbox
     assert np.allclose(
-        [box.center.position.x, box.center.position.z, box.size.y], [-0.8, 3, 1.58], atol=0.05
+        [box.center.position.x, box.center.position.z, box.size.y], [-0.8, 3, height], atol=0.05
     )
 
 
@@ -188,10 +190,25 @@ def test_inspect_says_what_a_bag_holds(tmp_path):
     )
     assert (facts["rate_hz"], facts["ids"], facts["dimensions"]) == (30, ["7", "8"], 3)
     assert "zed" in facts["kind"] and 0 < facts["missing_joints"]["left_ear"] < 0.1
-    assert facts["problems"] == ["nobody is upright; if they stand or sit, use --up z"]
+    assert facts["problems"] == ["people walk about lying down; set `up` (--up) to z"]
 
 
 def test_a_bag_cannot_lead_outside_itself(tmp_path):
     (tmp_path / "bag").mkdir()
     (tmp_path / "bag/bag_0.mcap").symlink_to(write_bag(tmp_path / "other.mcap", ZED, scene()[:3]))
     assert "outside the bag" in refused("recognize", tmp_path / "bag")
+
+
+def test_markers_as_foxy_and_galactic_wrote_them_are_read(tmp_path):
+    """Their bags hold no definitions, and their marker has fewer fields."""
+    from rosbags.typesys import Stores, get_typestore
+
+    foxy = get_typestore(Stores.ROS2_FOXY)
+    with bag_writer(tmp_path / "old.db3") as write:
+        for frame in scene(0)[:150]:
+            body = dict(zip(frame.layout.joints, frame.points[0]))
+            ((topic, kind, values),) = drivers.kinect([(7, body)], frame.stamp_ns + EPOCH_NS)
+            write(topic, kind, frame.stamp_ns, serialize(kind, values, foxy))
+    with closing(sqlite3.connect(tmp_path / "old.db3")) as database:
+        database.executescript("DELETE FROM message_definitions")
+    assert labels(recognized(tmp_path / "old.db3")) == ["wave"]

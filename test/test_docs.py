@@ -8,8 +8,9 @@ import sys
 from types import SimpleNamespace
 
 import drivers
+import numpy as np
 import pytest
-from support import ROOT, actions, flat, labels, needs, python, run, scene
+from support import ROOT, actions, flat, labels, needs, pixels, python, run, scene
 
 from skeleton_action_core.settings import RecognizerSettings, describe
 from skeleton_action_core.skeleton.layout import load_layout
@@ -67,7 +68,14 @@ def test_the_commands_shown_run(scene_csv, monkeypatch):
 
 
 def test_the_core_runs_without_ros(scene_csv):
-    assert " 1 wave " in python((ROOT / "examples/without_ros.py").read_text(), scene_csv)
+    assert " 1 wave" in python((ROOT / "examples/without_ros.py").read_text(), scene_csv)
+
+
+def test_arrays_are_recognised(tmp_path):
+    bodies = [dict(zip(frame.layout.joints, frame.points[0])) for frame in scene(0)[:150]]
+    np.save(tmp_path / "in.npy", [[pixels(drivers.arrange(b, drivers.COCO))] for b in bodies])
+    printed = python((ROOT / "examples/from_arrays.py").read_text(), tmp_path / "in.npy")
+    assert re.search(r"p1 wave [\d.]+ standing", printed)
 
 
 @pytest.mark.parametrize(
@@ -102,8 +110,8 @@ def test_a_subscriber_hears_who_waves(robot, name, expected):
     assert re.search(expected, example.communicate(timeout=20)[0])
 
 
-def test_mediapipe_is_fed_through_create_cloud():
-    pytest.importorskip("sensor_msgs_py", reason="the ROS wheels have no sensor_msgs_py")
+def test_mediapipe_is_fed_through_a_cloud():
+    needs("rclpy")
     from rclpy.serialization import serialize_message
     from std_msgs.msg import Header
 

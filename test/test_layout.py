@@ -29,7 +29,7 @@ def test_a_trackers_own_neck_is_not_used():
 
 def test_lacking_joints_are_named_with_those_found():
     with pytest.raises(
-        InputError, match=r"needs the joints .*left_knee.* only left_shoulder, right_shoulder"
+        InputError, match=r"needs the joints .*left_wrist.* only left_shoulder, right_shoulder"
     ):
         JointMap(Layout.from_names(["left_shoulder", "right_shoulder"]), load_layout("body"))
 

@@ -108,3 +108,24 @@ def test_a_graph_cannot_take_its_weights_from_another_file(tmp_path, monkeypatch
     )
     with pytest.raises(Exception, match=r"/dev/null|other"):
         OnnxGraph((tmp_path / "model.onnx").read_bytes())
+
+
+def test_an_onnx_runtime_that_would_abort_on_a_jetson_is_a_message(monkeypatch, tmp_path):
+    """The machine is a fake, and so is the abort."""
+    from skeleton_action_core.backends import loading
+    from skeleton_action_core.errors import BackendError
+
+    (tmp_path / "offline").write_text("8-11\n")
+    monkeypatch.setattr(loading.platform, "machine", lambda: "aarch64")
+    monkeypatch.setattr(loading, "OFFLINE_CORES", tmp_path / "offline")
+    assert loading.load_onnxruntime.__wrapped__().InferenceSession
+    monkeypatch.setattr(loading, "TRIAL", "import os; os.kill(os.getpid(), 9)")
+    with pytest.raises(BackendError, match=r"8-11.*onnxruntime==1\.18\.1"):
+        loading.load_onnxruntime.__wrapped__()
+
+
+def test_a_paper_preset_of_an_older_format_keeps_the_scaling_that_it_was_trained_with(tmp_path):
+    folder = shutil.copytree(ROOT / "test/fixtures/model-format-2", tmp_path / "model")
+    edit("preset: compact", "preset: paper")(folder)
+    edit("name: semn", "name: resnet")(folder)
+    assert load_model(folder).spec.network.scaling == "stretched"

@@ -1,8 +1,10 @@
 """The installed executables, over real DDS."""
 
+import os
 import signal
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -18,10 +20,12 @@ from support import (
     VISITOR,
     actions,
     assert_same,
-    evaluated,
+    at,
     flat,
+    hands_on_hips,
     labels,
     recognized,
+    run,
     scene,
     utkinect,
 )
@@ -179,7 +183,7 @@ def test_the_threshold_changes_at_run_time_and_bad_values_are_refused(robot):
     assert labels(robot.events(EPOCH_NS)) == ["wave"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_stopping_it_ends_open_actions(robot, number):
     node = robot.start_recognizer(use_sim_time=True)
     robot.play(WAVING)
@@ -242,42 +246,50 @@ def test_the_demo_prints_each_action():
     assert all(label in output for label in ("synthetic", *GREETER, *VISITOR))
 
 
-def test_record_labels_what_a_person_does_when_prompted(robot, tmp_path):
-    """The person is synthetic, and waves whenever the prompt says so."""
-    import os
-    import time
-
-    arguments = (
-        tmp_path / "data",
-        "wave",
-        "--rounds",
-        2,
-        "--seconds",
-        3.8,
-        "--rest",
-        1.5,
-        "--subject",
-        "s1",
-    )
-    recorder = robot.start("record", *arguments, stderr=subprocess.PIPE)
+def test_the_tutorial_leads_from_record_to_the_new_label_and_still_wave(robot, tmp_path):
+    """The person is synthetic, misses the first prompt, and then does as they are told."""
+    options = ("--rounds", 2, "--seconds", 3, "--rest", 2, "--subject", "s1")
+    recorder = robot.start("record", tmp_path / "data", "halt", *options, stderr=subprocess.PIPE)
     os.set_blocking(recorder.stderr.fileno(), False)
-    poses, resting, began = [], cycle(scene(0)[:30]), time.monotonic()
+    poses = []
+    said = b""
+    resting = cycle(scene(0)[:30])
+    began = time.monotonic()
     while recorder.poll() is None:
-        assert time.monotonic() - began < 90
-        if b"NOW" in (recorder.stderr.read() or b""):
-            poses = scene(0)[40:158:2]
-        frame = replace(
-            poses.pop(0) if poses else next(resting),
-            stamp_ns=round((time.monotonic() - began) * 1e9),
-        )
+        assert time.monotonic() - began < 120
+        text = recorder.stderr.read() or b""
+        said += text
+        if b"NOW" in text and said.count(b"NOW") > 1:
+            poses = hands_on_hips(2.8, 0.2)[::2]
+        stamp_ns = round((time.monotonic() - began) * 1e9)
+        frame = replace(poses.pop(0) if poses else next(resting), stamp_ns=stamp_ns)
         robot.send(next(sent(drivers.kinect, [frame]))[1])
         time.sleep(0.06)
     recorder.stderr.close()
-    (segment,) = read_labels(tmp_path / "data/s1-002.labels.csv")
-    assert (
-        recorder.returncode == 0
-        and (segment.label, segment.person) == ("wave", "7")
-        and 2.3 < segment.start < 3.5
-    )
-    figures = evaluated(tmp_path / "data")
-    assert figures["event_f1"] == 1 and figures["per_subject"]["s1"]["segments"] == 2
+    files = sorted((tmp_path / "data").glob("*.labels.csv"))
+    found = [(segment.label, segment.person) for file in files for segment in read_labels(file)]
+    assert recorder.returncode == 0 and b"no movement" in said
+    assert found == [("ignore", ""), ("halt", "7"), ("halt", "7")]
+
+    run("teach", tmp_path / "data", "--out", tmp_path / "model")
+    robot.start_recognizer(model=tmp_path / "model")
+    poses = hands_on_hips(seed=5) + scene(0)[:160]
+    robot.play(sent(drivers.kinect, [at(pose, index / 30) for index, pose in enumerate(poses)]))
+    assert {label_of(d) for m in robot.heard[ACTION] for d in m.detections} >= {"halt", "wave"}
+    assert labels(robot.events(EPOCH_NS)) == ["halt", "wave"]
+
+
+def test_an_installed_definition_with_one_more_field_is_read():
+    from skeleton_action_core.messages.types import serialize, store_of
+    from skeleton_action_core.sources.adapters.topic_reader import TopicReader
+    from skeleton_action_core.sources.options import InputOptions
+    from skeleton_action_ros.definitions import installed_definitions
+
+    person = dict(zip(scene(0)[0].layout.joints, scene(0)[0].points[0]))
+    ((topic, kind, values),) = installed(drivers.yolo(False))([(7, person)], EPOCH_NS)
+    newer = dict(installed_definitions(kind))
+    constants, fields = newer["yolo_msgs/msg/Detection"]
+    newer["yolo_msgs/msg/Detection"] = (constants, [("note", fields[1][1]), *fields])
+    data = serialize(kind, values, store_of(kind, newer))
+    (frame,) = TopicReader(topic, kind, InputOptions(), lambda _: newer).frames(topic, data, 0)
+    assert frame.ids == ("7",) and frame.points.shape == (1, 17, 2)

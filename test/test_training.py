@@ -24,6 +24,7 @@ from support import (
     scene,
 )
 
+from skeleton_action_core import Recognizer
 from skeleton_action_core.datasets.dataset import Example
 from skeleton_action_core.datasets.folder import own_dataset
 from skeleton_action_core.errors import InputError
@@ -33,8 +34,8 @@ from skeleton_action_core.model.spec import ModelSpec
 from skeleton_action_core.outputs.csv_writer import write_csv
 from skeleton_action_core.skeleton.anatomy import opposite
 from skeleton_action_core.sources.options import InputOptions
+from skeleton_action_core.streaming.observations import Observation, Scored, TrackedPerson
 from skeleton_action_core.streaming.observer import Observer
-from skeleton_action_core.streaming.results import Observation, TrackedPerson
 from skeleton_action_core.tracking.clock import Moment
 
 torch = needs("torch")
@@ -44,7 +45,7 @@ from skeleton_action_core.training.config import make_config
 from skeleton_action_core.training.folds import folds
 from skeleton_action_core.training.preparation import prepare
 from skeleton_action_core.training.sampling import Sampler
-from skeleton_action_core.training.tuning import HeldOut
+from skeleton_action_core.training.tuning import HeldOut, _Stream
 from skeleton_action_core.training.workflow import Trainer
 
 NAMES = scene()[0].layout.joints
@@ -170,17 +171,15 @@ def test_the_threshold_only_moves_for_more_than_chance(faint, lowered):
         labels=("idle", "wave"), joints={"a": None, "b": "a"}, dimensions=3, window_s=2
     )
     scored, segments = [], [Segment(3 * number + 1, 3 * number + 2, "wave") for number in range(20)]
+    body = Recognizer().update(scene(0)[0]).people[0].body
     for step in range(600):
         chance = 0.01 if step // 10 % 3 != 1 else 0.58 if step // 30 < faint else 0.99
         moment = Moment(step / 10, step * 10**8, step * 10**8)
-        scored.append(
-            (
-                Observation(moment, None, [TrackedPerson("1", None, "", True)], []),
-                [np.log([1 - chance, chance])],
-            )
-        )
+        person = TrackedPerson(1, "1", moment.time, body, "", True, True)
+        logits = np.log([1 - chance, chance]).tolist()
+        scored.append(Scored(Observation(moment, None, [person]), [logits]))
     held_out = HeldOut(spec)
-    held_out._streams = [(Example(None, segments=tuple(segments)), scored)]
+    held_out._streams = [_Stream(Example(None, segments=tuple(segments)), scored)]
     assert (held_out.tune().threshold < 0.7) == lowered
 
 
@@ -300,17 +299,35 @@ def test_an_attention_network_trains_and_its_masks_are_drawn(clips, tmp_path):
     assert len(imread(tmp_path / "masks.png")) == len(imread(tmp_path / "image.png")) + 4 * 112
 
 
-@pytest.mark.parametrize("dimensions", [2, 3])
-def test_the_shipped_models_recipe_generates_every_label_from_training_subjects_alone(dimensions):
-    from skeleton_action_core.training.everyday.data import source_examples, streams
+def test_tuning_a_base_keeps_its_way_of_waving_and_claims_nothing_of_one_class(tmp_path):
+    def both_hands(points, _):
+        for name in ("elbow", "wrist"):
+            right = points[:, joints(f"right_{name}")]
+            points[:, joints(f"left_{name}")] = right * [-1, 1, 1] + [-1.6, 0, 0]
 
-    sources = source_examples(real("kard").parent, held_out=False)
-    assert {example.subject for example in sources if example.label} == set("12345678")
-    first, again = (streams(sources[::7], count, 0.35, dimensions, seed=0) for count in (120, 2))
-    assert {label for example in first.examples for label in example.labels} - {"ignore"} >= set(
-        load_model("everyday-3d").spec.labels[1:]
+    for take in range(2):
+        write_csv(
+            tmp_path / f"clips/wave/{take}.csv", noisy(moved(scene(0)[40:160], both_hands), take)
+        )
+    model = tmp_path / "model"
+    said = run(
+        "train", tmp_path / "clips", "--out", model, "--from", "auto", "--epochs", 300
+    ).stdout
+    assert "100" not in said and labels(actions(scene(0)[:180], model)) == ["wave"]
+    assert load_model(model).spec.decision.pause_s["wave"] == 1
+
+
+def test_the_shipped_recipe_makes_a_model_that_opens(tmp_path):
+    data = real("kard").parent
+    real("cmu")
+    recipe = [sys.executable, "-m", "skeleton_action_core.training.everyday"]
+    subprocess.run(
+        [*recipe, data, tmp_path / "model", "--streams", "60", "--steps", "3"], check=True
     )
-    assert (
-        first.examples[1].segments == again.examples[1].segments
-        and first.dimensions() == dimensions
+    made = load_model(tmp_path / "model").spec
+    shipped = load_model("everyday-3d").spec
+    assert (made.labels, made.decision, made.network) == (
+        shipped.labels,
+        shipped.decision,
+        shipped.network,
     )
