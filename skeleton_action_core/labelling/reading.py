@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from threading import Event, Thread
 
-import numpy as np
-
 from ..backends.choice import open_backend
 from ..datasets.presence import Presence
 from ..datasets.suggestions import as_segments
@@ -123,15 +121,20 @@ class Reading:
             log.warning("%s", error)
 
     def _read(self) -> None:
+        self._keep(iter(self._recording.preview()))
+        self._keep(self._recording.frames())
+
+    def _keep(self, frames: Iterator[Frame]) -> None:
+        """In place of those that were kept before, and then after them."""
         time = 0.0
-        for frame in self._until_stopped(self._recording.frames()):
+        for index, frame in enumerate(self._until_stopped(frames)):
             if frame.ids and not self._mapping:
                 self.model = self._settings.load_model(frame.dimensions)
                 layout = self.model.spec.layout
                 self._mapping = JointMap(frame.layout, layout, self._settings.mirrored)
             time = max(time, frame.arrival_ns / 1e9)
-            self._frames.append(replace(frame, points=frame.points.astype(np.float32)))
-            self._times.append(time)
+            self._frames[index : index + 1] = [replace(frame, points=frame.points.astype("f"))]
+            self._times[index : index + 1] = [time]
             self._tracker_lanes.note(time, filter(None, frame.ids))
 
     def _until_stopped(self, frames: Iterator[Frame]) -> Iterator[Frame]:

@@ -1,7 +1,7 @@
 """A recording of any kind, and its labels."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +19,8 @@ class Recording:
     duration_s: float = 0.0  # where it is known without reading the frames
     topic: str = ""  # a bag's skeleton topic
     typename: str = ""  # and its type
+    # A quick look at the start, for a kind that gives no frame until it has been read whole.
+    preview: Callable[[], Iterable[Frame]] = tuple
 
     def dimensions(self, default: int = 3) -> int:
         """2 or 3, by the first person."""

@@ -1,5 +1,6 @@
 """Folders with a file for each frame: OpenPose's JSON, and Ultralytics's text."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -24,10 +25,10 @@ BOX_VALUES = 5  # the class and the box, with which an Ultralytics line begins
 
 
 def _frame_files(folder: Path, suffix: str) -> Iterator[tuple[re.Match[str], Path]]:
-    for path in folder.iterdir():
-        match = FRAME_FILE.fullmatch(path.name)
-        if match and match["suffix"] == suffix and not path.name.startswith("."):
-            yield match, path
+    for name in os.listdir(folder):
+        match = name.endswith(suffix) and not name.startswith(".") and FRAME_FILE.fullmatch(name)
+        if match:
+            yield match, folder / name
 
 
 def _first_bytes(folder: Path, suffix: str) -> bytes:
@@ -38,7 +39,8 @@ def _first_bytes(folder: Path, suffix: str) -> bytes:
 
 
 def is_openpose(folder: Path) -> bool:
-    return b'"people"' in _first_bytes(folder, ".json") or any(folder.glob("*[0-9]_keypoints.json"))
+    named = (match[0].endswith("_keypoints.json") for match, _ in _frame_files(folder, ".json"))
+    return any(named) or b'"people"' in _first_bytes(folder, ".json")
 
 
 def is_ultralytics(folder: Path) -> bool:
@@ -93,7 +95,7 @@ def read_ultralytics(folder: Path, options: InputOptions) -> Poses:
     rows = PoseRows(folder)
     for number, path in _numbered(folder, ".txt", options.rate or OPENPOSE_RATE):
         rows.add_nobody(number)
-        for line in _lines(path) if path != folder else ():
+        for line in _lines(path) if path is not folder else ():
             cells = line.split()[BOX_VALUES:]
             channels = 3 if len(cells) >= 3 * joints else 2
             extra = cells[channels * joints :]
@@ -114,4 +116,6 @@ def read_ultralytics(folder: Path, options: InputOptions) -> Poses:
 def _lines(path: Path) -> list[str]:
     if path.stat().st_size > limits.MESSAGE_BYTES:
         raise InputError(f"{path} is too large to be one frame")
-    return [line for line in path.read_text("utf-8", "replace").splitlines() if line.strip()]
+    return [
+        line for line in path.read_bytes().decode("utf-8", "replace").splitlines() if line.strip()
+    ]

@@ -115,8 +115,9 @@ def interpret(poses: Poses, options: InputOptions) -> Interpreted:
     return Interpreted(
         times_ns=np.round(seconds[order] * 1e6).astype(np.int64) * 1000,
         ids=list(np.array(poses.ids, object)[order]),
-        points=points[order],
-        scores=None if scores is None else scores[order],
+        # `take` would copy the whole of any other array, for each frame.
+        points=np.ascontiguousarray(points[order]),
+        scores=None if scores is None else np.ascontiguousarray(scores[order]),
         layout=layout,
         up=options.up_or(up),
         notes=[f"{poses.path}: {note}" for note in notes],

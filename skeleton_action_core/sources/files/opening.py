@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +40,7 @@ FORMS = {
 }
 RECORDING_SUFFIXES = (".mcap", ".db3", *FORMS)
 LABELS_SUFFIX = ".labels.csv"
+PREVIEW_ROWS = 10_000
 SUBJECTS = "subjects.csv"
 _VIDEO = (
     "is a video or a picture, and this package starts from skeletons: run a pose tracker on it "
@@ -94,7 +97,17 @@ def open_recording(path: str | Path, options: InputOptions | None = None) -> Rec
         raise InputError(f"{path} {reason}")
     if options.target_frame:
         raise InputError(f"{path} holds no TF, so --target-frame cannot be used with it")
-    return Recording(path, form.name, partial(file_frames, form.read, path, options))
+    recording = Recording(path, form.name, partial(file_frames, form.read, path, options))
+    if form.read is read_csv:
+        return replace(recording, preview=partial(_first_frames, path, options))
+    return recording
+
+
+def _first_frames(path: Path, options: InputOptions) -> Iterator[Frame]:
+    """None if the first rows make no sense alone; reading the whole file will then say why."""
+    with suppress(InputError):
+        first_rows = interpret(read_csv(path, options, PREVIEW_ROWS), options)
+        yield from replace(first_rows, notes=[]).frames()
 
 
 def file_frames(

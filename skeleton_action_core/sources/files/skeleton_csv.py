@@ -27,7 +27,7 @@ MAX_VALUES = 1 << 29  # of a long table, once every row has room for every joint
 _NUMBER = r"-?\d[\d.e+-]*"
 
 
-def read_csv(path: Path, options: InputOptions) -> Poses:
+def read_csv(path: Path, options: InputOptions, most_rows: int | None = None) -> Poses:
     try:
         table = Table(path, _is_header, "columns such as time and left_wrist_x")
     except NoHeader as error:
@@ -41,7 +41,7 @@ def read_csv(path: Path, options: InputOptions) -> Poses:
     picked = [parts[axis] for parts in columns.parts.values() for axis in axes]
     picked += [columns.parts[joints[place]][SCORE] for place in scored]
 
-    rows = _Rows(table, columns, picked)
+    rows = _Rows(table, columns, picked, most_rows)
     count = len(rows.ids)
     if not count:
         raise InputError(f"{path} has a header, but no rows")
@@ -104,7 +104,7 @@ def _drop_other_points(columns: Columns, table: Table) -> str:
 class _Rows:
     """The table's cells as numbers and names."""
 
-    def __init__(self, table: Table, columns: Columns, picked: list[int]) -> None:
+    def __init__(self, table: Table, columns: Columns, picked: list[int], most: int | None) -> None:
         self.numbers = array("f")
         self.times = array("d")
         self.frames = array("d")
@@ -113,7 +113,7 @@ class _Rows:
         self.has_clock_times = False
         self._table = table
         self._person_of = cache(lambda cell: person_id(from_cell(cell)))
-        rows = table.numbered_rows()
+        rows = islice(table.numbered_rows(), most)
         while block := list(islice(rows, ROWS_AT_ONCE)):
             self._lines, self._cells = zip(*block)
             self._add(columns, picked)
