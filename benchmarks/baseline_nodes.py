@@ -1,11 +1,8 @@
-"""The two nodes that ours is timed against, both on rclpy's default executor: `bare` or `usual`."""
+"""The two nodes that ours is timed against, on the same executor: `bare` or `usual`."""
 
 import sys
 from collections import defaultdict, deque
-from contextlib import suppress
 
-import rclpy
-from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
 from rclpy.qos import qos_profile_sensor_data
 from vision_msgs.msg import (
@@ -15,6 +12,8 @@ from vision_msgs.msg import (
     ObjectHypothesisWithPose,
 )
 from visualization_msgs.msg import MarkerArray
+
+from skeleton_action_ros.runtime import ros_process
 
 
 def bare(node: Node) -> None:
@@ -65,7 +64,7 @@ def usual(node: Node) -> None:
 
 
 if __name__ == "__main__":
-    rclpy.init()
-    {"bare": bare, "usual": usual}[sys.argv[1]](running := Node(sys.argv[1]))
-    with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(running)
+    with ros_process() as process:
+        running = Node(sys.argv[1])
+        {"bare": bare, "usual": usual}[sys.argv[1]](running)
+        process.spin(running)

@@ -69,7 +69,7 @@ def medians(
 
 
 def crowd(people: int, step: int = 1) -> list[Frame]:
-    """The synthetic demo's two people, repeated side by side."""
+    """The synthetic demo's first two people, repeated side by side."""
     ids = tuple(map(str, range(people)))
     shift = np.arange(people)[:, None, None] // 2 * [3, 0, 0]
     return [

@@ -77,7 +77,7 @@ def latencies(write: bool) -> None:
 
 
 def costs(write: bool) -> None:
-    scenes = {people: KinectScene(people) for people in (1, 5, 10, 20)}
+    scenes = {people: KinectScene(people) for people in (1, 5, 20, 100)}
     with rig() as client:
         client.connect(scenes[1])
         ready_s = client.answered_at - client.began

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
+from math import dist
 
 import click
 import numpy as np
 
 from skeleton_action_core import Frame, Recognizer, Result
 from skeleton_action_core.skeleton.anatomy import is_leg
-from skeleton_action_core.skeleton.geometry import turns
+from skeleton_action_core.skeleton.geometry import turns, unit
 from skeleton_action_core.streaming.actions import Action, actions_in
 
 from .common import ROOT, publish, table
@@ -153,16 +154,30 @@ def by_label(
     }
 
 
+def ray_error(run: Run, origin: str) -> float:
+    """Degrees between the camera, at (0, 0, 0), and the ray from a joint through the wrist."""
+    rays = []
+    wrists = []
+    for result in run.results:
+        for person in (person for person in result.people if person.pointing):
+            joints = dict(zip(result.frame.layout.joints, result.frame.points[person.body.index]))
+            wrist = person.pointing.origin
+            side = min(("left", "right"), key=lambda side: dist(joints[f"{side}_wrist"], wrist))
+            rays.append(unit(wrist - joints.get(origin, joints.get(f"{side}_{origin}"))))
+            wrists.append(wrist)
+    cosine = unit(np.mean(rays, axis=0)) @ unit(-np.median(wrists, axis=0))
+    return float(np.degrees(np.arccos(cosine)))
+
+
 def pointing_error(runs: list[Run]) -> list[str]:
-    """Against the line from the wrist to the camera, which is at the origin."""
-    errors = []
-    for run in runs:
-        rays = [p.pointing for result in run.results for p in result.people if p.pointing]
-        for action in [action for action in run.actions if action.direction][:1]:
-            to_camera = -np.median([ray.origin for ray in rays], axis=0)
-            cosine = action.direction @ to_camera / np.linalg.norm(to_camera)
-            errors.append(np.degrees(np.arccos(cosine)))
-    return [f"median error {np.median(errors):.0f} degrees, in {len(errors)} clips", ""]
+    """The published ray is the shoulder's. The head stands in for the eyes."""
+    runs = [run for run in runs if any(action.direction for action in run.actions)]
+    shoulder, head, elbow = (
+        np.median([ray_error(run, origin) for run in runs])
+        for origin in ("shoulder", "head", "elbow")
+    )
+    others = f"from the head {head:.0f}, from the elbow {elbow:.0f}"
+    return [f"median error {shoulder:.0f} degrees, in {len(runs)} clips", others]
 
 
 def three_d(model: str, develop: bool) -> list[list[str]]:

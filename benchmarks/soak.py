@@ -1,5 +1,7 @@
-"""A month on a robot, sped up: id churn, damaged messages, tracker restarts, clock jumps and
-lifecycle transitions.
+"""A month on a robot, sped up.
+
+It has id churn, missed detections, a tracker that freezes, damaged messages, tracker restarts,
+clock jumps and lifecycle transitions.
 """
 
 import random
@@ -11,6 +13,8 @@ import click
 from lifecycle_msgs.msg import Transition
 from lifecycle_msgs.srv import ChangeState
 
+from skeleton_action_core.messages.types import serialize
+from skeleton_action_core.outputs.replay import FakeKinect
 from skeleton_action_core.outputs.topics import ENDED, STARTED, TYPES
 from skeleton_action_ros.definitions import message_class
 
@@ -18,6 +22,8 @@ from .common import KinectScene, publish, table
 from .ros_rig import Rig, rig
 
 BURSTS = (1, 3, 8, 20, 40)  # frames sent at once; in the longer ones the node falls behind
+FROZEN_FRAMES = 20
+NOBODY = serialize(FakeKinect.typename, {})
 
 
 @dataclass
@@ -92,6 +98,12 @@ def soak(frames: int) -> Outcome:
                 client.stamp_ns = max(
                     10**9, client.stamp_ns + rng.choice([-1, 1]) * rng.randrange(10**9, 10**15)
                 )
+            elif luck > 0.9:  # the person is missed for a frame
+                client.stamp_ns += scene.period_ns
+                client.publisher.publish(NOBODY)
+            elif luck > 0.88:  # the tracker freezes
+                for _ in range(FROZEN_FRAMES):
+                    client.publisher.publish(scene.message(index, client.stamp_ns, person))
             if 10 * index // frames > len(outcome.megabytes):
                 outcome.megabytes.append(client.usage()[1])
                 _disturb(client, service, len(outcome.megabytes))

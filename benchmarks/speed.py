@@ -50,9 +50,9 @@ def networks(peer_files: tuple[Path, ...], write: bool) -> None:
     from . import peers
 
     model = load_model("everyday-3d")
+    plain = replace(model.spec, postures=(), embedding=0)
     specs = {
-        name: replace(model.spec, network=NetworkSettings(name=name))
-        for name in get_args(NetworkName)
+        name: replace(plain, network=NetworkSettings(name=name)) for name in get_args(NetworkName)
     }
     graphs = {name: export_onnx(ActionNetwork(spec), spec) for name, spec in specs.items()}
     graphs["everyday-3d"] = model.read(ONNX)
@@ -80,7 +80,7 @@ def adapters(write: bool) -> None:
     """On the tests' fake drivers, as messages change from one frame to the next."""
     from rclpy.serialization import deserialize_message
 
-    from skeleton_action_ros.transport import message_class
+    from skeleton_action_ros.definitions import message_class
 
     sys.path.append(str(ROOT / "test"))
     import drivers
