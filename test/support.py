@@ -22,6 +22,7 @@ from skeleton_action_core.streaming.recognizer import Recognizer
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "skeleton_action_core.cli.main"]
 GREETER, VISITOR = ["wave", "clap", "bend"], ["walk", "sit_down", "stand_up"]
+CALLER = ["raise_hand", "point", "fall"]
 LABELS = """start,end,label,person
 0.8,4.4,walk,2
 1.5,5.1,wave,1

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import GREETER, ROOT, VISITOR
+from support import CALLER, GREETER, ROOT, VISITOR
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("REQUIRE_EXTRAS"), reason="installs packages, so only `make test` runs it"
@@ -29,7 +29,7 @@ def assert_demo_works(program, cwd, env=CLEAN):
         json.loads(line)["label"]
         for line in call(program, "demo", "--json", cwd=cwd, env=env).splitlines()
     ]
-    assert sorted(found) == sorted(GREETER + VISITOR)
+    assert sorted(found) == sorted(GREETER + VISITOR + CALLER)
 
 
 def find_python(*minors):

@@ -65,7 +65,7 @@ def test_a_replayed_real_recording_gives_the_right_labels_and_the_events_of_its_
             for m in robot.heard[ACTION]
             if segment.start <= (stamp_ns(m) - epoch_ns) / 1e9 <= segment.end + 0.5
         ]
-        if segment.label in ("walk", "sit_down", "stand_up", "wave"):
+        if segment.label in ("walk", "sit_down", "stand_up", "throw", "clap"):
             assert segment.label in {
                 label_of(detection) for message in during for detection in message.detections
             }

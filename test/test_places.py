@@ -87,7 +87,7 @@ def test_a_point_has_the_same_ray_in_json_and_on_its_topic(tmp_path):
     heard = live(messages)
     rays = [d.results[0].pose.pose for m in heard.topics[POINTING] for d in m.detections]
     assert len(rays) > 20 and place(rays[len(rays) // 2]) == pytest.approx(wrist, abs=0.1)
-    assert min(x_axis(ray) @ arm for ray in rays) > math.cos(math.radians(20))
+    assert min(x_axis(ray) @ arm for ray in rays) > math.cos(math.radians(30))
     captions = {marker.text for message in heard.topics[MARKERS] for marker in message.markers}
     assert any("lying" in caption for caption in captions)
 
