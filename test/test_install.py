@@ -133,6 +133,6 @@ def test_colcon_builds_and_tests_it(source, tmp_path):
         cwd=tmp_path,
         env=alone,
     )
-    assert "2 tests, 0 errors, 0 failures, 0 skipped" in call(
+    assert "3 tests, 0 errors, 0 failures, 0 skipped" in call(
         "colcon", "test-result", cwd=tmp_path, env=os.environ
     )
