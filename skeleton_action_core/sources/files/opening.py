@@ -28,11 +28,12 @@ log = logging.getLogger(__name__)
 class Form(NamedTuple):
     name: str
     read: Callable[[Path, InputOptions], Poses]
+    read_first_rows: Callable[[Path, InputOptions, int], Poses] | None = None
 
 
 FORMS = {
-    ".csv": Form("CSV", read_csv),
-    ".tsv": Form("CSV", read_csv),
+    ".csv": Form("CSV", read_csv, read_first_rows=read_csv),
+    ".tsv": Form("CSV", read_csv, read_first_rows=read_csv),
     ".json": Form("JSON", read_json),
     ".npy": Form("numpy", read_arrays),
     ".npz": Form("numpy", read_arrays),
@@ -98,15 +99,18 @@ def open_recording(path: str | Path, options: InputOptions | None = None) -> Rec
     if options.target_frame:
         raise InputError(f"{path} holds no TF, so --target-frame cannot be used with it")
     recording = Recording(path, form.name, partial(file_frames, form.read, path, options))
-    if form.read is read_csv:
-        return replace(recording, preview=partial(_first_frames, path, options))
+    if form.read_first_rows:
+        preview = partial(_first_frames, form.read_first_rows, path, options)
+        return replace(recording, preview=preview)
     return recording
 
 
-def _first_frames(path: Path, options: InputOptions) -> Iterator[Frame]:
+def _first_frames(
+    read: Callable[[Path, InputOptions, int], Poses], path: Path, options: InputOptions
+) -> Iterator[Frame]:
     """None if the first rows make no sense alone; reading the whole file will then say why."""
     with suppress(InputError):
-        first_rows = interpret(read_csv(path, options, PREVIEW_ROWS), options)
+        first_rows = interpret(read(path, options, PREVIEW_ROWS), options)
         yield from replace(first_rows, notes=[]).frames()
 
 

@@ -104,8 +104,7 @@ def _mmpose(path: Path, items: list[Raw], meta: _MMPoseMeta) -> Poses:
     rows = PoseRows(path)
     for item in items:
         frame = decoded(item, _MMPoseFrame, origin)
-        if not frame.instances:
-            rows.add_nobody(frame.frame_id)
+        rows.add_nobody(frame.frame_id)
         for person in frame.instances:
             points = joint_array(person.keypoints, 2, origin)
             values = _with_scores(points, person.keypoint_scores or [1.0] * len(points), origin)
@@ -139,8 +138,7 @@ def _azure_kinect(path: Path, items: list[Raw]) -> Poses:
     rows = PoseRows(path)
     for item in items:
         frame = decoded(item, _KinectFrame, origin)
-        if not frame.bodies:
-            rows.add_nobody(frame.timestamp_usec)
+        rows.add_nobody(frame.timestamp_usec)
         for body in frame.bodies or ():
             metres = joint_array(body.joint_positions, 3, origin) / 1000
             rows.add(frame.timestamp_usec, str(body.body_id), metres)
@@ -164,8 +162,7 @@ def _kinetics(path: Path, items: list[Raw]) -> Poses:
     rows = PoseRows(path)
     for item in items:
         frame = decoded(item, _KineticsFrame, origin)
-        if not frame.skeleton:
-            rows.add_nobody(frame.frame_index)
+        rows.add_nobody(frame.frame_index)
         for person in frame.skeleton:
             points = joint_array(person.pose, 2, origin)
             rows.add(frame.frame_index, "", _with_scores(points, person.score, origin))
