@@ -1,9 +1,14 @@
+from math import log
 from types import SimpleNamespace
 
 import pytest
+from support import scene
 
+from skeleton_action_core import Recognizer
 from skeleton_action_core.model.spec import DecisionSettings
+from skeleton_action_core.streaming.decider import Decider
 from skeleton_action_core.streaming.decision import Decision
+from skeleton_action_core.streaming.observations import Scored
 from skeleton_action_core.tracking.clock import Moment
 
 IDLE, WAVE, CLAP, WEAK, TORN = (
@@ -100,3 +105,18 @@ def test_long_smoothing_takes_no_longer_at_5_hz_and_one_frame_still_starts_nothi
     )
     assert slow == pytest.approx(fast, abs=0.19)
     assert decide((IDLE, 3), (CLAP, 1), (IDLE, 3), rate=1, smoothing_s=0.2)[1] == []
+
+
+@pytest.mark.parametrize(("confidence", "reported"), [(0.85, []), (0.95, ["fall", "fall"])])
+def test_a_fall_that_only_shows_once_its_person_is_gone_needs_more_confidence(confidence, reported):
+    recognizer = Recognizer("everyday-3d")
+    spec = recognizer.model.spec
+    scored = list(recognizer.scored(scene(2)[:30]))
+    assert scored[-1].observation.vanished
+    logits = [-20.0] * (len(spec.labels) + len(spec.postures))
+    logits[spec.labels.index("idle")] = log(1 - confidence)
+    logits[spec.labels.index("fall")] = log(confidence)
+    scored[-1] = Scored(scored[-1].observation, [logits])
+    decider = Decider(spec, spec.decision)
+    events = [event for step in scored for event in decider.decide(step).events]
+    assert [event.label for event in events if event.label == "fall"] == reported

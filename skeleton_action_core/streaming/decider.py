@@ -123,7 +123,9 @@ class Decider:
         """Starts a fall that was cut off by the loss of its track."""
         state = self._states.get(seen.track)
         probabilities = self._probabilities(seen, logits)
-        if not state or not probabilities or max(probabilities) < self.settings.threshold:
+        # One unsmoothed score, of a pose that may be a glitch, is allowed half the usual doubt.
+        threshold = (1 + self.settings.threshold) / 2
+        if not state or not probabilities or max(probabilities) < threshold:
             return []
         index = probabilities.index(max(probabilities))
         label = self._labels[index]
@@ -133,8 +135,7 @@ class Decider:
         ended = state.action.close()
         events = [state.event(ended, ended=True)] if ended else []
         state.rays = []
-        episode = Episode(label, index, state.moment, now, state.moment, probabilities[index])
-        state.action.episode = episode
+        episode = state.action.start_late(index, probabilities[index], state.moment, now)
         return [*events, state.event(episode, ended=False)]
 
     def _end(self, tracks: Iterable[int]) -> list[Event]:

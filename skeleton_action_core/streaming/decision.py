@@ -70,6 +70,11 @@ class Decision:
         self._show(moment, settings, judged, top)
         return ended
 
+    def start_late(self, index: int, confidence: float, last_seen: Moment, now: Moment) -> Episode:
+        """For an action that only shows once its person is gone. No other may be open."""
+        self.episode = Episode(self._labels[index], index, last_seen, now, last_seen, confidence)
+        return self.episode
+
     def close(self) -> Episode | None:
         ended = self.episode
         self.episode = None
