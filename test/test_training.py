@@ -240,7 +240,7 @@ def test_self_paced_training_starts_on_confident_poses(tmp_path):
     spec = run_.data.spec
     sampler = Sampler(run_.data.corpus, np.ones(2, bool), spec, run_.config.augmentation)
     early, late = (
-        sampler.draw(200, np.random.default_rng(0), loop.pace_threshold(progress)).targets
+        sampler.draw(200, np.random.default_rng(0), loop.pace_threshold(0.5, progress)).targets
         for progress in (0, 0.5)
     )
     doubtful = spec.labels.index("doubtful")
@@ -331,3 +331,37 @@ def test_the_shipped_recipe_makes_a_model_that_opens(tmp_path):
         shipped.decision,
         shipped.network,
     )
+
+
+def test_a_long_clip_is_mostly_learnt_in_pieces_and_a_usual_one_whole(tmp_path):
+    write_csv(tmp_path / "short/0.csv", scene(0)[:45])
+    write_csv(tmp_path / "long/0.csv", scene(0)[:300])
+    run_ = trainer(tmp_path, window_s=1.5)
+    spec = run_.data.spec
+    corpus = run_.data.corpus
+    spans = {}
+
+    def cut(takes, wanted):
+        for take in (0, 1):
+            length = corpus.last[take] - corpus.first[take]
+            spans[round(length)] = np.median(np.ptp(wanted[takes == take], axis=1))
+        return wanted
+
+    corpus.cut = cut
+    sampler = Sampler(corpus, np.ones(2, bool), spec, run_.config.augmentation)
+    sampler.draw(400, np.random.default_rng(0))
+    assert list(spans.values()) == pytest.approx([1.5, 1.5], abs=0.3) and max(spans) == 10
+
+
+def test_clip_scaling_is_trained_from_the_cameras_own_side(tmp_path):
+    write_csv(tmp_path / "wave/0.csv", scene(2)[:60])
+    facing_one_way = {}
+    for scaling in ("body", "clip"):
+        (tmp_path / "c.yaml").write_text(f"network: {{name: resnet, scaling: {scaling}}}")
+        run_ = trainer(tmp_path, path=tmp_path / "c.yaml")
+        spec = run_.data.spec
+        sampler = Sampler(run_.data.corpus, np.ones(1, bool), spec, run_.config.augmentation)
+        poses = run_._sample(sampler, 200).joints[:, 0, 0]
+        left, right = map(spec.layout.joints.index, ("left_shoulder", "right_shoulder"))
+        facing_one_way[scaling] = abs(np.sign(poses[:, left, 0] - poses[:, right, 0]).mean())
+    assert facing_one_way["clip"] > 0.9 and facing_one_way["body"] < 0.3

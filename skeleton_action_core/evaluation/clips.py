@@ -13,6 +13,7 @@ from ..backends.scoring import Readout, WindowScorer
 from ..datasets.dataset import Example
 from ..labels import IDLE, UNKNOWN
 from ..model.folder import Model
+from ..model.spec import LONG_CLIP_WINDOWS, ModelSpec
 from ..skeleton.resampling import resample
 from ..tracking.performances import Performance, actors, performances
 from ..tracking.upright import upright_share
@@ -31,6 +32,11 @@ class ClipScore:
     upright: bool  # for some of the time
 
 
+def people_in(clip: Example, spec: ModelSpec, mirrored: bool = False) -> list[Performance]:
+    frames = clip.recording.frames()
+    return actors(performances(frames, spec.layout, spec.dimensions, mirrored, spec.levels_camera))
+
+
 class ClipScorer:
     def __init__(self, model: Model, backend: Backend, mirrored: bool = False) -> None:
         self._spec = model.spec
@@ -41,12 +47,11 @@ class ClipScorer:
 
     def __call__(self, example: Example, seen: float = 1.0) -> ClipScore:
         """`seen` is the share of the clip that is shown. A clip with nobody in it is `unknown`."""
+        return self.score(example, people_in(example, self._spec, self._mirrored), seen)
+
+    def score(self, example: Example, people: list[Performance], seen: float = 1.0) -> ClipScore:
+        """For a clip whose `people` have been found already."""
         spec = self._spec
-        frames = example.recording.frames()
-        tracks = performances(
-            frames, spec.layout, spec.dimensions, self._mirrored, spec.levels_camera
-        )
-        people = actors(tracks)
         if not people:
             return ClipScore(example, np.zeros(len(spec.labels)), UNKNOWN, 0.0, upright=True)
         probabilities = np.mean([self._of(person, people, seen) for person in people], axis=0)
@@ -74,7 +79,7 @@ class ClipScorer:
         first = person.times[0]
         last = first + (person.times[-1] - first) * seen
         whole = np.linspace(first, last, spec.network.steps)[None]
-        if spec.whole_clips and last - first < 2 * spec.window_s:
+        if spec.whole_clips and last - first < LONG_CLIP_WINDOWS * spec.window_s:
             return whole
         stride_s = spec.window_s / (2 if spec.whole_clips else 16)
         ends = np.arange(last, first + FIRST_WINDOW_S, -stride_s)

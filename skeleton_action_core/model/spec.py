@@ -11,6 +11,7 @@ from ..skeleton.layout import Layout
 from .network_registry import NETWORKS
 
 FORMAT_VERSION = 3  # formats 1 and 2 lack some settings, whose defaults stand for them
+LONG_CLIP_WINDOWS = 2  # a clip that is longer than this many windows is also seen piece by piece
 
 Share = Annotated[float, Meta(ge=0, le=1)]
 Seconds = Annotated[float, Meta(ge=0, le=limits.WINDOW_S)]
@@ -29,8 +30,8 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
     name: NetworkName = "semn"
     preset: Literal["compact", "paper"] = "compact"
     image: Literal["tssi", "chain"] = "tssi"
-    # body: from the body's own place, size and heading. clip: each axis of the whole window from
-    # 0 to 255, as in the paper. stretched: body, and then 0 to 255, as in older paper presets.
+    # body: from the body's own place, size and heading. clip: the camera's axes, each from 0 to 255
+    # over the window, as in the paper. stretched: body, then 0 to 255, as in older paper presets.
     scaling: Literal["body", "clip", "stretched"] = "body"
     edge_motion: bool = True
     # Edge motion's channels.

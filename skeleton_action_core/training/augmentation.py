@@ -34,6 +34,8 @@ class Augmenter:
         layout = spec.layout
         self._settings = settings
         self._dimensions = spec.dimensions
+        # Clip scaling keeps the camera's axes, so it needs a camera that stays where it is.
+        self._fixed_camera = spec.network.scaling == "clip"
         self._root = layout.root
         names = layout.joints
         self._parents = np.array(
@@ -66,7 +68,8 @@ class Augmenter:
         weights[mirrored] = weights[mirrored][..., self._twins]
         points[mirrored, :, :, 0] *= -1
         points = self._reshape(points, weights, windows.still, rng)
-        self._move_camera(points, windows.targets == self._idle, rng)
+        if not self._fixed_camera:
+            self._move_camera(points, windows.targets == self._idle, rng)
         points = self._view(len(points), rng)[:, None, None] @ points
         self._add_noise(points, rng)
         self._hide(weights, windows.targets, rng)
@@ -176,11 +179,10 @@ class Augmenter:
     def _view(self, count: int, rng: np.random.Generator) -> np.ndarray:
         roll, pitch = np.radians(self._settings.tilt_degrees) * rng.uniform(-1, 1, (2, count))
         if self._dimensions == 3:
-            return (
-                turns(roll, 0, 1)
-                @ turns(pitch, 1, 2)
-                @ turns(rng.uniform(0, 2 * np.pi, count), 0, 2)
-            )
+            tilt = turns(roll, 0, 1) @ turns(pitch, 1, 2)
+            if self._fixed_camera:
+                return tilt
+            return tilt @ turns(rng.uniform(0, 2 * np.pi, count), 0, 2)
         view = turns(roll, 0, 1, 2)
         view[:, :, 0] *= np.exp(1.3 * pitch)[:, None]  # a person who turns gets narrower
         return view

@@ -56,7 +56,8 @@ class TrainingConfig(Settings, frozen=True, kw_only=True):
     consistency_weight: Annotated[float, Meta(ge=0)] = (
         1.0  # of streams: two views of a moment should agree
     )
-    self_paced: bool = False  # start on the windows whose mean joint score is at least 0.5
+    self_paced: bool = False  # start on the windows whose mean joint score is high enough
+    first_score: Share = 0.5  # which is this at first
     imagenet: bool = False  # start a paper preset from ImageNet weights
     seed: Annotated[int, Meta(ge=0, lt=2**32)] = 0
 
@@ -71,6 +72,16 @@ def make_config(
     """The defaults, then the preset's, then the file's, then the arguments that are not None."""
     values = checked((read_yaml(path) if path else None) or {}, dict[str, Any], path)
     values |= {key: value for key, value in changes.items() if value is not None}
+    return with_defaults(values, network, fine_tuning, path)
+
+
+def with_defaults(
+    values: dict[str, Any],
+    network: str | None = None,
+    fine_tuning: bool = False,
+    path: Path | None = None,
+) -> TrainingConfig:
+    """`values` are as in a file, and `path` is only for messages."""
     settings = values.get("network") or {}
     settings = checked(
         {"name": settings} if isinstance(settings, str) else settings, dict[str, Any], path

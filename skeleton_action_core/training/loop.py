@@ -24,7 +24,6 @@ from .sampling import Sampler, Windows
 
 CHECKPOINT_S = 20.0
 REHEARSED_SHARE = 0.2  # of a batch, when fine-tuning
-SELF_PACED_START = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +39,12 @@ def join_process_group() -> tuple[int, int]:
     return distributed.get_rank(), distributed.get_world_size()
 
 
-def pace_threshold(progress: float) -> float:
+def pace_threshold(first_score: float, progress: float) -> float:
     """Self-paced training: the least mean joint score to train on.
 
     It falls in five steps, to 0 at half time.
     """
-    return SELF_PACED_START * max(0, 5 - math.floor(10 * progress)) / 5
+    return first_score * max(0, 5 - math.floor(10 * progress)) / 5
 
 
 def rate_factor(progress: float) -> float:
@@ -82,10 +81,10 @@ class Classifying(Learner):
         self._sampler = sampler
         self._rehearsal = rehearsal
         self._augment = Augmenter(spec, config.augmentation)
-        self._self_paced = config.self_paced
+        self._first_score = config.first_score if config.self_paced else 0.0
 
     def forward(self, size: int, rng: np.random.Generator, progress: float) -> torch.Tensor:
-        confidence = pace_threshold(progress) if self._self_paced else 0.0
+        confidence = pace_threshold(self._first_score, progress)
         windows = self._sampler.draw(size, rng, confidence, self.objective.views)
         if self._rehearsal:
             views = self.objective.views

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..labels import IDLE
-from ..model.spec import ModelSpec
+from ..model.spec import LONG_CLIP_WINDOWS, ModelSpec
 from .config import Augmentation
 from .corpus import IGNORED, Corpus
 
 STILL = 0.1  # the share of windows that are one pose, held
 SLIDING = 0.2  # of clips: the share cut as the robot will cut them, rather than whole
+SLIDING_IF_LONG = 0.85  # as a long clip that is squeezed into one window loses its rhythm
 YOUNG = 0.1  # of streams: the share whose person has only just appeared
 
 
@@ -145,7 +146,8 @@ class Sampler:
         length = corpus.last[corpus.take[frames]] - first
         start = rng.uniform(-crop / 2, crop, count) * length
         end = (1 - rng.uniform(-crop / 2, crop, count)) * length
-        sliding = rng.random(count) < SLIDING
+        long = length > LONG_CLIP_WINDOWS * self._spec.window_s
+        sliding = rng.random(count) < np.where(long, SLIDING_IF_LONG, SLIDING)
         spans = self._spans(count, rng)
         end = np.where(sliding, rng.uniform(0, length + 0.7 * spans), end)
         start = np.where(sliding, end - spans, start)
