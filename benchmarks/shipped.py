@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from math import dist
 
@@ -10,10 +10,10 @@ import click
 import numpy as np
 
 from skeleton_action_core import Frame, Recognizer, Result
-from skeleton_action_core.skeleton.anatomy import is_leg
-from skeleton_action_core.skeleton.geometry import turns, unit
+from skeleton_action_core.skeleton.geometry import unit
 from skeleton_action_core.streaming.actions import Action, actions_in
 
+from .changes import at_uneven_7_hz, seated, tilted_45_degrees, walking, without_legs
 from .common import ROOT, publish, table
 from .field_data import Clip, clips
 
@@ -72,21 +72,6 @@ def stream(model: str, clip: Clip, change: Change = list) -> Run:
     opened = _opened(model)
     results = list(Recognizer(opened.model, opened.backend).run(change(clip.frames())))
     return Run(clip, results, actions_in(results))
-
-
-def at_uneven_7_hz(frames: list[Frame]) -> list[Frame]:
-    times = np.array([frame.arrival_ns / 1e9 for frame in frames])
-    wanted = np.cumsum(np.random.default_rng(0).uniform(0.5, 1.5, len(frames)) / 7)
-    return [frames[i] for i in np.unique([0, *times.searchsorted(wanted[wanted < times[-1]])])]
-
-
-def without_legs(frames: list[Frame]) -> list[Frame]:
-    legs = np.array([is_leg(joint) for joint in frames[0].layout.joints])
-    return [replace(f, points=np.where(legs[:, None], np.nan, f.points)) for f in frames]
-
-
-def tilted_45_degrees(frames: list[Frame]) -> list[Frame]:
-    return [replace(f, points=f.points @ turns(np.radians(45), 1, 2)) for f in frames]
 
 
 def percent(flags: Iterable[bool]) -> str:
@@ -180,6 +165,13 @@ def pointing_error(runs: list[Run]) -> list[str]:
     return [f"median error {shoulder:.0f} degrees, in {len(runs)} clips", others]
 
 
+def changed_waves(model: str, waves: list[Run], change: Change) -> list[str]:
+    """Any `wave` counts, as `walk` is right before and after it."""
+    runs = [stream(model, run.clip, change) for run in waves]
+    found = [any(action.label == "wave" for action in run.actions) for run in runs]
+    return [percent(found), counted(run.longest for run, wave in zip(runs, found) if not wave)]
+
+
 def three_d(model: str, develop: bool) -> list[list[str]]:
     daily, moves, captures = (
         [stream(model, clip) for clip in clips(name, develop)]
@@ -194,7 +186,6 @@ def three_d(model: str, develop: bool) -> list[list[str]]:
     utd_mean, utd_rows = per_class("UTD-MHAD", by_label(model, "utd-mhad", develop, UTD))
     slow_mean, _ = per_class("", kinder_gator(model, develop, at_uneven_7_hz))
     tilted_mean, _ = per_class("", by_label(model, "utd-mhad", develop, UTD, tilted_45_degrees))
-    legless = kinder_gator(model, develop, without_legs)["wave"]
     steady = [run for run in daily if run.clip.label != "random"]
     truths = [(r, "sitting" if r.clip.label in SEATED else "standing", WARM_UP_S) for r in steady]
     lying_down = [run.longest for run in captures if run.clip.label == "lieDownFloor"]
@@ -209,7 +200,9 @@ def three_d(model: str, develop: bool) -> list[list[str]]:
         ["Posture right: CAD-60", *postures(truths)],
         ["Kinder-Gator, mean of ten classes", gator_mean, ""],
         ["The same at an uneven 7 Hz", slow_mean, ""],
-        ["Its waves without legs", percent(run.longest == "wave" for run in legless), ""],
+        ["Its waves without legs", *changed_waves(model, gator["wave"], without_legs)],
+        ["Its waves on seated legs", *changed_waves(model, gator["wave"], seated)],
+        ["Its waves on walking legs", *changed_waves(model, gator["wave"], walking)],
         ["Its pointing at the camera", *pointing_error(gator["point"])],
         ["UTD-MHAD, mean of six classes", utd_mean, ""],
         ["The same from a camera tilted by 45 degrees", tilted_mean, ""],
