@@ -23,7 +23,7 @@ from ..rehearsal import pack_rehearsal
 from .captures import fingerprints
 from .figure import BODY
 from .learner import EverydayLearner
-from .lessons import Lessons, tracked_motions
+from .lessons import Lessons, sightings
 from .motion import LABELS, LEG_LABELS
 
 SCENES = {2: 12_000, 3: 16_000}  # by dimensions
@@ -112,7 +112,7 @@ def main(data: Path, out: Path, dimensions: int, scenes: int | None, steps: int 
     scenes = scenes or SCENES[dimensions]
     steps = steps or STEPS[dimensions]
     rng = np.random.default_rng(CONFIG.seed)
-    lessons = Lessons(tracked_motions(data, scenes, dimensions, rng), rng)
+    lessons = Lessons(sightings(data, scenes, dimensions, rng))
     notes = {"data": "see the model card", "streams": scenes, "steps": steps}
     spec = msgspec.structs.replace(
         everyday_spec(dimensions), training=notes, trained_on=fingerprints(data)

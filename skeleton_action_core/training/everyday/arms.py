@@ -10,6 +10,7 @@ from ...skeleton.anatomy import FOREARM_M, UPPER_ARM_M
 from ...skeleton.geometry import unit
 from .figure import (
     ELBOWS,
+    HIPS,
     OUTWARDS,
     RATE,
     SHOULDERS,
@@ -18,7 +19,10 @@ from .figure import (
     ease,
     frames_in,
     length,
+    smoothed,
     trunk_axes,
+    turned,
+    yaw,
 )
 from .motion import Motion
 from .tables import ArmKey, ArmMove, Swing
@@ -26,8 +30,9 @@ from .tables import ArmKey, ArmMove, Swing
 RETURN_S = (0.3, 0.9)
 BLEND_S = 0.22  # between the body's own arm and the synthetic one
 IN_FRONT = np.array([0.1, 0.0, 0.35])  # a rising hand passes in front of its shoulder
-SHOULDER_SHARE = 0.1  # of the wrist's movement that the shoulder follows
-UNSTEADY_M = 0.015
+SHOULDER_SHARE = 0.14  # of the wrist's movement that the shoulder follows
+FULL_TWIST_M = 0.45  # how much further forwards one hand is than the other
+UNSTEADY_M = 0.028
 SECOND_ARM_M = 0.02  # by how much it differs from the first
 SHOWN_S = 0.45  # the least time for which a label is required
 
@@ -68,6 +73,7 @@ def perform(motion: Motion, move: ArmMove, start: int, rng: Generator) -> int:
         lag_s = side * plan.first_pass_s / 2 if move.in_turn else 0.0
         own_seconds = (seconds - lag_s).clip(0, plan.end_s)
         _move_arm(points, side, plan, own_seconds, swing, elbow_hint, rng)
+    _twist(points, motion.points[frames], np.radians(rng.uniform(*move.twist)))
     motion.points[frames] = points
     _label(motion, move, plan, start)
     return end
@@ -140,6 +146,18 @@ def _move_arm(
     shoulder = shoulder + rng.uniform(0, SHOULDER_SHARE) * (arm - own)[:, 1:] @ axes
     points[:, [SHOULDERS[side]]] = shoulder
     points[:, joints] = shoulder + arm @ axes
+
+
+def _twist(points: np.ndarray, before: np.ndarray, radians: float) -> None:
+    """The trunk turns after a hand that goes forwards or back, and the hips turn half as far."""
+    forwards = trunk_axes(before)[:, 2:]
+    reach = ((points - before)[:, WRISTS] * forwards).sum(axis=2)
+    angle = radians * smoothed(reach[:, 1] - reach[:, 0], 0.08) / FULL_TWIST_M
+    for pair, share, carried in ((SHOULDERS, 1.0, (ELBOWS, WRISTS)), (HIPS, 0.5, ())):
+        offsets = points[:, pair] - points[:, pair].mean(axis=1, keepdims=True)
+        shift = turned(yaw(share * angle), offsets) - offsets
+        for joints in (pair, *carried):
+            points[:, joints] += shift
 
 
 def _path(

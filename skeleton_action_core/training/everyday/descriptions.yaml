@@ -22,6 +22,7 @@ expected:
   jump: 'jump(?!.*(jack|rope|kick))'
   kick: kick
   punch: 'punch|boxing'
+  throw: '^(football - |catch and )?throw|^baseball pitch'
   bend: 'bend|pick|lift|scoop|bow(\b|ing)|lean over|touch.*toes|putdown'
   wave: '^wave_\d+$'
   clap: '^claphands'

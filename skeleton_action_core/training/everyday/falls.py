@@ -1,8 +1,9 @@
 """Simulated falls, as there are no real ones in 3D that the shipped weights may use.
 
-A rag doll starts from the last two poses of a motion, and is pushed. Its joints are point masses,
-moved by Verlet integration and held together by links of fixed length. Softer links across the
-knees, hips and elbows stand for muscles: a stiff doll topples, and a limp one collapses.
+Some are a lying down played fast. In the rest, a rag doll starts from the last two poses of a
+motion, and is pushed. Its joints are point masses, moved by Verlet integration and held together by
+links of fixed length. Softer links across the knees, hips and elbows stand for muscles: a stiff
+doll topples, and a limp one collapses.
 """
 
 from itertools import combinations
@@ -12,6 +13,7 @@ from numpy.random import Generator
 
 from ...labels import FALL, LYING, SITTING
 from ...skeleton.geometry import unit
+from ...skeleton.resampling import resample
 from .figure import (
     ANKLES,
     BODY,
@@ -50,6 +52,11 @@ MIN_DROP_M = 0.45  # of the shoulders
 LANDED_M = 0.12  # above where the shoulders come to rest
 STIRRING_M = 0.05
 CURLED_M = 0.12
+LEAD_IN_S = (0.1, 3.0)
+HASTENED_S = (0.45, 0.95)
+HASTENED_DROP_M = 0.3
+SETTING_OFF_M = 0.05  # the descent begins this far below the shoulders' highest
+GATHERING_SPEED = 1.5  # the distance covered grows with this power of the time
 # Seconds after landing. Before the first, nobody can know that the person stays down.
 ALLOWED_FROM_S = 0.05
 REQUIRED_S = (0.25, 1.5)
@@ -93,6 +100,32 @@ def simulate_falls(lead_ins: list[Motion], rng: Generator) -> list[Motion]:
             fall.postures[landing : landing + frames_in(0.5)] |= postures(SITTING)
         falls.append(joined([lead_in, fall]))
     return falls
+
+
+def hastened(lying_down: Motion, rng: Generator) -> Motion | None:
+    """Somebody's lying down, played so fast that it is a fall. Only the speed tells them apart."""
+    lying = np.flatnonzero(lying_down.postures == postures(LYING))
+    if not len(lying) or lying[0] == 0:
+        return None
+    points = lying_down.points
+    height = points[: lying[-1] + 1, CHEST, 1]
+    landing = int(np.argmax(height < height[lying].min() + LANDED_M))
+    top = height[: landing + 1].max()
+    if top - height[landing] < HASTENED_DROP_M:
+        return None
+    start = np.flatnonzero(height[:landing] > top - SETTING_OFF_M)[-1]
+
+    # By the distance covered and not by the time, so that pauses on the way are left out.
+    descent = points[start : landing + 1]
+    steps_m = length(np.diff(descent, axis=0, prepend=descent[:1])).mean(axis=1)
+    covered = np.cumsum(steps_m)
+    frames = frames_in(rng.uniform(*HASTENED_S))
+    wanted = covered[-1] * np.linspace(0, 1, frames) ** GATHERING_SPEED
+    falling = np.concatenate([resample(covered, descent, wanted), points[landing : lying[-1]]])
+    fall = Motion.idle(_then_lying(falling[: frames + RATE], frames, rng))
+    mark_fall(fall, 0, frames)
+    lead_in = lying_down[max(0, start - frames_in(rng.uniform(*LEAD_IN_S))) : start]
+    return joined([lead_in, fall])
 
 
 def _simulate(before: np.ndarray, now: np.ndarray, rng: Generator) -> np.ndarray:

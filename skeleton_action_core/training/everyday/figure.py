@@ -64,6 +64,13 @@ def drift(rng: Generator, frames: int, max_hz: float, *shape: int) -> np.ndarray
     return 0.8 * np.sin(2 * np.pi * cycles.astype(np.float32)).sum(axis=1)
 
 
+def jumpy_noise(frames: int, rng: Generator) -> np.ndarray:
+    """(frames, 15, 3), with a spread of one. Each joint keeps its error for a few frames."""
+    fresh = rng.random((frames, 15)) < rng.uniform(0.08, 0.6)
+    since = np.maximum.accumulate(np.arange(frames)[:, None] * fresh)
+    return rng.standard_normal((frames, 15, 3))[since, np.arange(15)]
+
+
 def turned(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
     """Each frame's points by its own matrix, or all by one."""
     return points @ np.swapaxes(matrices, -1, -2)

@@ -17,24 +17,23 @@ from .figure import BODY, RATE
 from .motion import LABELS, Motion, actions
 from .scenes import Scenes
 from .videos import video_clips
-from .virtual_tracker import lose_the_lying, observe, sent_frames
+from .virtual_tracker import Sighting, observe, sent_frames, spoil
 
 # No tracker sends the two midpoints.
 SENT = [index for index, joint in enumerate(BODY.joints) if not joint.startswith("mid_")]
 SENT_LAYOUT = Layout.from_names([BODY.joints[index] for index in SENT])
 SCENES_A_FALL = 6
+UNSEEN_S = 1.5  # for this long after a break in tracking, no action is required
 
 
-def tracked_motions(data: Path, scenes: int, dimensions: int, rng: Generator) -> Iterator[Motion]:
+def sightings(data: Path, scenes: int, dimensions: int, rng: Generator) -> Iterator[Sighting]:
     source = Scenes(load_library(data), rng, falls=max(20, scenes // SCENES_A_FALL))
     for _ in trange(scenes, desc="drawing scenes", disable=None, leave=False):
         yield observe(source.draw(), rng, dimensions)
     if dimensions == 2:
         for clip in video_clips(data):
-            yield clip
-            worse = clip[:]
-            lose_the_lying(worse, rng)
-            yield worse
+            yield Sighting(clip, sent_frames(len(clip), rng))
+            yield spoil(clip, rng)
 
 
 class Lessons:
@@ -43,23 +42,22 @@ class Lessons:
     The corpus's own target is the label where only one is right, and otherwise `idle`.
     """
 
-    def __init__(self, motions: Iterable[Motion], rng: Generator) -> None:
+    def __init__(self, seen: Iterable[Sighting]) -> None:
         self._actions: list[np.ndarray] = []
         self._postures: list[np.ndarray] = []
-        self.corpus = Corpus(track for motion in motions for track in self._tracks(motion, rng))
+        self.corpus = Corpus(track for sighting in seen for track in self._tracks(*sighting))
         self.actions = np.concatenate(self._actions)
         self.postures = np.concatenate(self._postures)
 
-    def _tracks(self, motion: Motion, rng: Generator) -> Iterator[LabelledTrack]:
+    def _tracks(self, motion: Motion, sent: np.ndarray) -> Iterator[LabelledTrack]:
         """Through the recogniser's own tracking, so that training sees what the robot sees."""
-        sent = sent_frames(len(motion), rng)
         points = motion.points[sent][:, None, SENT]
         frames = array_frames(sent / RATE, points, SENT_LAYOUT)
         for person in performances(frames, BODY, points.shape[-1]):
             moments = (person.arrivals * RATE).round().astype(int)
             right = motion.actions[moments]
             if moments[0]:  # the track broke, so what went before was not seen
-                right[person.times < person.times[0] + 1.0] |= actions(IDLE)
+                right[person.times < person.times[0] + UNSEEN_S] |= actions(IDLE)
             self._actions.append(right)
             self._postures.append(motion.postures[moments])
             only = right[:, None] == [actions(label) for label in LABELS]

@@ -22,7 +22,7 @@ from .figure import (
     length,
     smoothed,
 )
-from .motion import ANY_POSTURE, Motion, actions, postures
+from .motion import ANY_POSTURE, Motion, postures
 
 # Heights of the pelvis above the lower foot. A standing figure's is 0.83 m.
 STANDING_ABOVE_M = 0.7
@@ -44,6 +44,8 @@ KICK_HEIGHT_M = 0.35
 KICK_REACH_M = 0.72
 PUNCH_REACH_M = 0.44
 PUNCH_M = 0.15  # how far the fist goes out and back
+COCKED_M = 0.35  # how far out from its shoulder a hand is before a throw
+THROWING = 3.2  # metres a second, of the hand
 STILL_HAND_M = 0.14  # how far a held hand may wander within `HELD_S`
 HELD_S = 0.4
 RAISED_M = 0.1  # above the shoulder
@@ -111,7 +113,7 @@ def allow_held_arms(motion: Motion) -> None:
     off_the_head = length(points[:, WRISTS] - points[:, [HEAD]]) > OFF_THE_HEAD_M
     raised = held & off_the_head & (arms[..., 1] > RAISED_M)
     out = (length(arms) > STRAIGHT_ARM_M) & (arms[..., 1] > -POINTING_DROP_M)
-    free = motion.actions & actions(IDLE, "walk") > 0
+    free = motion.may_be(IDLE, "walk")
     motion.allow(free & raised.any(axis=1), RAISE_HAND)
     motion.allow(free & (held & out).any(axis=1) & ~out.all(axis=1), POINT)
 
@@ -124,6 +126,8 @@ def mark_body_actions(motion: Motion, expected: Collection[str]) -> None:
     _mark_kicks(motion, "kick" in expected)
     if "punch" in expected:
         _mark_punches(motion)
+    if "throw" in expected:
+        _mark_throws(motion)
     mark_changes_of_posture(motion)
 
 
@@ -181,6 +185,17 @@ def _mark_punches(motion: Motion) -> None:
         peaks, _ = find_peaks(reach, PUNCH_REACH_M, prominence=PUNCH_M, wlen=frames_in(0.7))
         for peak in peaks:
             motion.require("punch", peak, peak + frames_in(0.45))
+
+
+def _mark_throws(motion: Motion) -> None:
+    """A hand that was up beside its shoulder goes forwards fast."""
+    arms = motion.points[:, WRISTS] - motion.points[:, SHOULDERS]
+    for arm in arms.swapaxes(0, 1):
+        cocked = (arm[:, 1] > 0) & (length(arm * LEVEL) < COCKED_M)
+        speed = length(np.gradient(arm, axis=0)) * RATE
+        peaks, _ = find_peaks(speed * within_last(0.3, cocked), THROWING, distance=frames_in(1.5))
+        for peak in peaks:
+            motion.require("throw", peak + frames_in(0.1), peak + frames_in(0.55))
 
 
 def mark_changes_of_posture(motion: Motion) -> None:

@@ -17,6 +17,7 @@ LABELS = (
     *(POINT, "punch", RAISE_HAND, "run", "sit_down", "stand_up", "throw", "walk", WAVE),
 )
 LEG_LABELS = ("jump", "kick", "run", "sit_down", "stand_up", "walk")
+ARM_LABELS = ("beckon", "clap", "drink", "phone_call", POINT, "punch", RAISE_HAND, "throw", WAVE)
 EARLY_S = 0.15  # an action may be named this long before it must be,
 LATE_S = 0.3  # and for this long afterwards
 
@@ -50,6 +51,10 @@ class Motion:
         """A copy of some frames."""
         parts = (self.points, self.actions, self.postures)
         return Motion(*(part[frames].copy() for part in parts))
+
+    def may_be(self, *labels: str) -> np.ndarray:
+        """For each frame, whether any of these is a right answer."""
+        return self.actions & actions(*labels) > 0
 
     def allow(self, frames: slice | np.ndarray, *labels: str) -> None:
         self.actions[frames] |= actions(*labels)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from ...labels import FALL, IDLE, LYING, SITTING, STANDING
 from .arms import perform
 from .captures import Library
-from .falls import simulate_falls
+from .falls import LEAD_IN_S, hastened, simulate_falls
 from .figure import (
     BONES_M,
     LEVEL,
@@ -33,6 +33,8 @@ from .tables import ARM_MOVES, BODY_MOVES, ArmMove, BodyMove
 SCENE_S = 10.0
 EXCERPT_S = 7.0
 FALLS = 1500
+HASTENED = 0.35  # falls that are made from a lying down, for each simulated one
+REAL_LYING_DOWN = 0.25  # the share of those that start from real movement
 SPEED = 1.25  # real movement is played up to this many times faster or slower
 BONE_SPREAD = 0.06
 BLEND_S = (0.3, 0.7)
@@ -44,7 +46,7 @@ SOURCES = {
     GESTURES: 9.0,
     BODY_MOVE: 4.5,
     REAL_ACTION: 4.5,
-    FALL: 1.9,
+    FALL: 2.5,
     "chores": 2.0,
     "lively": 1.5,
     "travel": 1.2,
@@ -53,7 +55,16 @@ SOURCES = {
     "exercise": 0.5,
     "kard": 0.5,
 }
-GESTURE_BODIES = {"calm": 6.0, "seated": 0.8, BODY_MOVE: 1.7, "walk": 1.7}
+# What gestures are laid over: kinds in the library, and moves in `body_moves.yaml`.
+GESTURE_BODIES = {
+    "calm": 6.0,
+    "seated": 0.8,
+    "sit about": 1.7,
+    "walk": 1.9,
+    "run": 0.35,
+    "march": 0.35,
+    "jog": 0.2,
+}
 ON_THE_SPOT = 0.6  # the share of real runs that go nowhere, and of synthetic ones with real arms
 BUSY_ARMS = 0.3  # the share of synthetic body moves during which the arms do something else
 
@@ -66,6 +77,7 @@ class Scenes:
         self._rng = rng
         self._real_actions = [label for label in LABELS if label in library]
         self._library[FALL] = simulate_falls([self._before_a_fall() for _ in range(falls)], rng)
+        self._library[FALL] += [self._hastened_fall() for _ in range(round(HASTENED * falls))]
 
     def draw(self) -> Motion:
         parts = [self._part()]
@@ -129,10 +141,9 @@ class Scenes:
 
     def _gesture_body(self) -> Motion:
         kind = self._choose(GESTURE_BODIES)
-        if kind != BODY_MOVE:
+        if kind not in BODY_MOVES.moves:
             return self._excerpt(kind)
-        move = BODY_MOVES.moves["sit about"]
-        return body_move(move, self._excerpt("calm").points, self._rng)
+        return body_move(BODY_MOVES.moves[kind], self._excerpt("calm").points, self._rng)
 
     def _gestures(self, body: Motion, moves: Mapping[str, ArmMove]) -> Motion:
         """One after another. The first may have begun before the person came into view."""
@@ -148,10 +159,19 @@ class Scenes:
         """Standing, walking or sitting, for a moment or for a few seconds."""
         while True:
             motion = self._gesture_body() if self._rng.random() < 0.7 else self._excerpt("walk")
-            motion = motion[: frames_in(self._rng.uniform(0.3, 3.0))]
-            calm = motion.actions[-1] & actions(IDLE, "walk")
+            motion = motion[: frames_in(self._rng.uniform(*LEAD_IN_S))]
+            calm = motion.may_be(IDLE, "walk")[-1]
             if calm and motion.postures[-1] in (postures(STANDING), postures(SITTING)):
                 return motion
+
+    def _hastened_fall(self) -> Motion:
+        moves = {name: move for name, move in BODY_MOVES.moves.items() if name.startswith("lie ")}
+        while True:
+            real = self._rng.random() < REAL_LYING_DOWN
+            motion = self._excerpt("lie_down") if real else self._body_move(self._move(moves))
+            fall = hastened(motion, self._rng)
+            if fall:
+                return fall
 
     def _following(self, earlier: Motion, motion: Motion) -> Motion:
         """Placed where the earlier one ended, and blending out of its last pose."""

@@ -45,6 +45,7 @@ class ArmMove(Settings, frozen=True, kw_only=True):
     varies: bool = False
     hold: Range = (0.0, 0.1)
     swing: Swing | None = None
+    twist: Range = (0.0, 10.0)
     evident_after_s: float = 0.0
 
 

@@ -1,12 +1,13 @@
 """Real 2D poses of falls and of other movement: Ursul's and FallVision's clips."""
 
 from collections.abc import Iterator
+from math import inf
 from pathlib import Path
 
 import numpy as np
 
 from ...datasets.indexed import clip_path, read_index
-from ...labels import CROUCHING, LYING, SITTING, STANDING
+from ...labels import CROUCHING, FALL, LYING, SITTING, STANDING
 from ...skeleton.geometry import unit
 from ...skeleton.resampling import resample, unpack
 from ...sources.files.opening import open_recording
@@ -27,7 +28,9 @@ POSSIBLE = {
     "nofall_chair": DAILY,
     "nofall_bed": (*DAILY, "lie_down"),
 }
-ON_A_SEAT = ("adl_C", "nofall_chair", "nofall_bed")
+ON_A_BED = "nofall_bed"
+ON_A_SEAT = ("adl_C", "nofall_chair", ON_A_BED)
+FLOP_S = 0.8  # whoever drops on to a bed this fast looks like somebody who falls
 STAYS_S = 2.0  # the clips end soon after the descent, so each is continued in its last pose
 LAST_POSE_S = 0.2
 MIN_DROP_TORSOS = 0.6  # of the shoulders, in a fall that the tracker has followed
@@ -49,12 +52,21 @@ def video_clips(data: Path) -> Iterator[Motion]:
             motion.postures = _postures(points, row["label"] in ON_A_SEAT)
             if row["label"] in POSSIBLE:
                 motion.allow(slice(None), *POSSIBLE[row["label"]])
+                if row["label"] == ON_A_BED and _descent_s(row) < FLOP_S:
+                    motion.allow(slice(frames_in(float(row["descent_end"])), None), FALL)
                 yield motion
-            elif row["descent_end"] and float(row["shoulder_drop_torsos"]) > MIN_DROP_TORSOS:
+            elif _descent_s(row) < inf:
                 start = frames_in(float(row["descent_start"]))
                 motion.allow(slice(start + frames_in(0.2)), "walk")
                 mark_fall(motion, start, frames_in(float(row["descent_end"])))
                 yield motion
+
+
+def _descent_s(row: dict[str, str]) -> float:
+    """Infinite if the tracker has followed no descent."""
+    if not row["descent_end"] or float(row["shoulder_drop_torsos"]) <= MIN_DROP_TORSOS:
+        return inf
+    return float(row["descent_end"]) - float(row["descent_start"])
 
 
 def _read(path: Path) -> np.ndarray | None:

@@ -1,13 +1,14 @@
-"""A made-up tracker: its camera, its idea of where joints are, its frame rate and its faults.
+"""A made-up tracker: its camera, its idea of where joints are, its frame rate and its faults."""
 
-Afterwards a label is only required where its evidence can still be seen.
-"""
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from ...labels import CROUCHING, IDLE, LYING, POINT, RAISE_HAND, SITTING, STANDING, WAVE
+from ...labels import IDLE, LYING, STANDING
 from ...skeleton.geometry import turns, unit
+from ...skeleton.resampling import resample
+from .evidence import excuse_faint_rhythm, excuse_lost_hands, excuse_pointing_at_the_camera
 from .figure import (
     ANKLES,
     CHEST,
@@ -24,23 +25,23 @@ from .figure import (
     WRISTS,
     drift,
     ease,
-    frames_in,
     heading,
-    length,
+    jumpy_noise,
     smoothed,
     trunk_axes,
     turned,
     yaw,
 )
+from .lost_bodies import crop, leave_the_picture, lose_the_lying
 from .marking import lean_degrees
 from .motion import ANY_POSTURE, LEG_LABELS, Motion, actions, postures
 
 # Trackers disagree on where joints are. For each group: its centre, the range of its scale about
 # that, and the corners of its shift along the trunk's up and forwards, in metres.
 PLACEMENTS = (
-    (HIPS, [PELVIS], (0.65, 1.35), ((-0.04, -0.05), (0.14, 0.04))),
+    (HIPS, [PELVIS], (0.55, 1.35), ((-0.04, -0.05), (0.14, 0.04))),
     (SHOULDERS, [CHEST], (0.82, 1.12), ((-0.04, -0.03), (0.03, 0.03))),
-    ([HEAD], [CHEST], (0.7, 1.5), ((0.0, -0.03), (0.0, 0.12))),
+    ([HEAD], [CHEST], (0.7, 2.1), ((0.0, -0.08), (0.0, 0.11))),
     (WRISTS, ELBOWS, (0.85, 1.3), ((0.0, 0.0), (0.0, 0.0))),
     (ANKLES, KNEES, (0.82, 1.12), ((0.0, 0.0), (0.0, 0.0))),
 )
@@ -53,35 +54,38 @@ STEEP_DEGREES = (20, 55)
 PITCH_SPREAD_DEGREES = {2: 10, 3: 4}
 JITTER_M = 0.02
 SLOW_ERROR_M = 0.015
+SLUMP = (0.1, 0.55)  # the share of the way from the hips to below the shoulders
 GUESS_M = 0.14  # the error of a limb that the tracker can only guess at
 # The share of trackers with each fault.
 GUESSES = {2: 0.35, 3: 0.5}
 SEES_ALL_FROM_THE_FRONT = 0.25
 STICKS = 0.25
+SLUMPS = 0.35
 GUESSES_LEGS = 0.12
 DROPS_THE_FAR_ARM = 0.4  # in 2D
 CROPS = {2: 0.25, 3: 0.14}
 LOSES_THE_LYING = {2: 0.45, 3: 0.3}
 PHANTOMS = 0.015
 LEAVES = 0.25
-LEAVING_S = (0.8, 2.0)
-FREEZES = 0.4  # of the tracks that are garbled
-LOST_EARLY_FRAMES = 8
-LYING_ERROR_TRUNKS = 0.3
+LATE_START_PARTS = 6  # up to one such part of a real clip is cut from its start
 RATES_HZ = {30: 0.35, 25: 0.1, 15: 0.27, 10: 0.13, 7: 0.1, 5: 0.05}
-LOST_EVIDENCE_M = 0.13  # an error of the wrists that hides what they do
-MIN_ARM_SEEN = 0.6  # of its length, for an arm that points in a picture
-ARM_LABELS = ("beckon", "clap", "drink", "phone_call", POINT, "punch", RAISE_HAND, "throw", WAVE)
 # How uncertain each joint is, against a wrist.
 UNCERTAINTY = np.full((15, 1), 0.35)
 UNCERTAINTY[ELBOWS + KNEES] = 0.65
 UNCERTAINTY[WRISTS + ANKLES] = 1.0
 
 
-def observe(scene: Motion, rng: Generator, dimensions: int) -> Motion:
+class Sighting(NamedTuple):
+    motion: Motion
+    sent: np.ndarray  # the numbers of the frames that the tracker sends
+
+
+def observe(scene: Motion, rng: Generator, dimensions: int) -> Sighting:
     """The scene as pixels or in the camera's frame, with NaN for joints that are not seen."""
     seen = scene[:]
     true = _film(_place_joints(scene.points, rng), rng, dimensions)
+    if dimensions == 3 and rng.random() < SLUMPS:
+        _slump(true, scene, rng)
     if rng.random() < SEES_ALL_FROM_THE_FRONT:
         away = (np.cos(heading(true)) > 0.2) & (scene.postures == postures(STANDING))
         true[away] = true[away][:, TWINS]
@@ -94,23 +98,36 @@ def observe(scene: Motion, rng: Generator, dimensions: int) -> Motion:
         _stick(points, rng)
     points = _blur(points, rng)
     if rng.random() < PHANTOMS:
-        points = points[:1] + rng.uniform(0.03, 0.15) * _jumpy_noise(len(points), rng)
+        points = points[:1] + rng.uniform(0.03, 0.15) * jumpy_noise(len(points), rng)
         seen.actions[:] = actions(IDLE)
         seen.postures[:] = ANY_POSTURE
 
     _lose_joints(points, rng, dimensions)
-    _excuse_arms(seen, points, true, dimensions)
+    sent = sent_frames(len(points), rng)
+    received = resample(sent, points[sent], np.arange(len(points)))
+    excuse_lost_hands(seen, true[..., :dimensions], points[..., :dimensions])
+    excuse_faint_rhythm(seen, true[..., :dimensions], received[..., :dimensions])
     if dimensions == 2:
+        excuse_pointing_at_the_camera(seen, true)
         depth = points[..., 2:].clip(min=0.5)
         points = PICTURE_CENTRE - FOCAL_PIXELS * points[..., :2] / depth
     seen.points = points
     if rng.random() < LOSES_THE_LYING[dimensions]:
         lose_the_lying(seen, rng)
     if rng.random() < LEAVES and not (seen.postures == postures(LYING)).any():
-        _leave_the_picture(seen, rng)
+        leave_the_picture(seen, rng)
     if rng.random() < CROPS[dimensions]:
-        _crop(seen, rng)
-    return seen
+        crop(seen, rng)
+    return Sighting(seen, sent)
+
+
+def spoil(clip: Motion, rng: Generator) -> Sighting:
+    """A real tracker's clip, as a worse one would have given it."""
+    seen = clip[rng.integers(max(1, len(clip) // LATE_START_PARTS)) :]
+    lose_the_lying(seen, rng)
+    if rng.random() < CROPS[2]:
+        crop(seen, rng)
+    return Sighting(seen, sent_frames(len(seen), rng))
 
 
 def sent_frames(frames: int, rng: Generator) -> np.ndarray:
@@ -118,35 +135,6 @@ def sent_frames(frames: int, rng: Generator) -> np.ndarray:
     rate = rng.choice(list(RATES_HZ), p=list(RATES_HZ.values()))
     places = np.cumsum(rng.uniform(0.7, 1.3, frames) * RATE / rate)
     return np.unique(np.append(0, places[places < frames]).astype(int))
-
-
-def lose_the_lying(seen: Motion, rng: Generator) -> None:
-    """Trackers are poor at people on the floor: they drop joints, misplace them, or freeze."""
-    lying = np.flatnonzero(seen.postures == postures(LYING))
-    if not len(lying):
-        return
-    first = max(0, lying[0] - rng.integers(LOST_EARLY_FRAMES))
-    _garble(seen, slice(first, lying[-1] + 1), rng)
-
-
-def _leave_the_picture(seen: Motion, rng: Generator) -> None:
-    """The same faults in somebody who is upright, so that they are no sign of a fall."""
-    last_moments = slice(-frames_in(rng.uniform(*LEAVING_S)), None)
-    _garble(seen, last_moments, rng)
-    seen.allow(last_moments, IDLE)
-
-
-def _garble(seen: Motion, frames: slice, rng: Generator) -> None:
-    points = seen.points[frames]
-    trunks = length(seen.points[:, CHEST] - seen.points[:, PELVIS])
-    trunk = np.nan_to_num(trunks).max()
-    noise = _jumpy_noise(len(points), rng)
-    points += rng.uniform(0, LYING_ERROR_TRUNKS) * trunk * noise[..., : points.shape[2]]
-    hidden = rng.standard_normal(15) + 0.6 * _jumpy_noise(len(points), rng)[..., 0]
-    points[hidden > rng.uniform(-0.3, 2.0)] = np.nan
-    if rng.random() < FREEZES:
-        last = min(int(rng.integers(2 * LOST_EARLY_FRAMES)), len(points) - 1)
-        points[last:] = points[last]
 
 
 def _place_joints(points: np.ndarray, rng: Generator) -> np.ndarray:
@@ -172,13 +160,6 @@ def _film(points: np.ndarray, rng: Generator, dimensions: int) -> np.ndarray:
     return turned(view, points - aim[:, None]) + away
 
 
-def _jumpy_noise(frames: int, rng: Generator) -> np.ndarray:
-    """(frames, 15, 3), with a spread of one. Each joint keeps its error for a few frames."""
-    fresh = rng.random((frames, 15)) < rng.uniform(0.08, 0.6)
-    since = np.maximum.accumulate(np.arange(frames)[:, None] * fresh)
-    return rng.standard_normal((frames, 15, 3))[since, np.arange(15)]
-
-
 def _guesses(points: np.ndarray, scene: Motion, rng: Generator) -> np.ndarray:
     """The errors of a tracker that is unsure of a body that is side-on or low, and now and then."""
     frames = len(points)
@@ -188,16 +169,16 @@ def _guesses(points: np.ndarray, scene: Motion, rng: Generator) -> np.ndarray:
     doubt = spells + (0.3 * side_on + low)[:, None]
     behind = points[..., 2] > points[:, TWINS, 2]
     doubt += 0.7 * side_on[:, None] * behind
-    return GUESS_M * doubt[..., None] * UNCERTAINTY * _jumpy_noise(frames, rng)
+    return GUESS_M * doubt[..., None] * UNCERTAINTY * jumpy_noise(frames, rng)
 
 
 def _guess_legs(points: np.ndarray, seen: Motion, rng: Generator) -> None:
     """Legs behind furniture, which the tracker makes up."""
     legs = KNEES + ANKLES
     frames = len(points)
-    errors = 0.7 * drift(rng, frames, 0.5, 4, 3) + 0.5 * _jumpy_noise(frames, rng)[:, legs]
+    errors = 0.7 * drift(rng, frames, 0.5, 4, 3) + 0.5 * jumpy_noise(frames, rng)[:, legs]
     points[:, legs] += rng.uniform(0.3, 1) * GUESS_M * errors * UNCERTAINTY[legs]
-    seen.allow(seen.actions & actions(*LEG_LABELS) > 0, IDLE)
+    seen.allow(seen.may_be(*LEG_LABELS), IDLE)
 
 
 def _stick(points: np.ndarray, rng: Generator) -> None:
@@ -230,25 +211,10 @@ def _lose_joints(points: np.ndarray, rng: Generator, dimensions: int) -> None:
         points[first : first + int(rng.exponential(RATE)), rng.integers(1, 15)] = np.nan
 
 
-def _excuse_arms(seen: Motion, points: np.ndarray, true: np.ndarray, dimensions: int) -> None:
-    """Allows `idle` where the higher arm is hidden or misplaced, or points at a 2D camera."""
-    arms = true[:, WRISTS] - true[:, SHOULDERS]
-    higher = np.arange(len(arms)), arms[..., 1].argmax(axis=1)
-    errors = length((points - true)[:, WRISTS, :dimensions][higher])
-    lost = smoothed(np.nan_to_num(errors, nan=3 * LOST_EVIDENCE_M), 0.3) > LOST_EVIDENCE_M
-    seen.allow(lost & (seen.actions & actions(*ARM_LABELS) > 0), IDLE)
-    if dimensions == 2:
-        shortened = length(arms[higher][:, :2]) < MIN_ARM_SEEN * length(arms[higher])
-        seen.allow(shortened & (seen.actions == actions(POINT)), IDLE)
-
-
-def _crop(seen: Motion, rng: Generator) -> None:
-    """Cuts off the lower body, as a table or the picture's edge does."""
-    choices = (ANKLES, ANKLES + KNEES, ANKLES + KNEES, ANKLES + KNEES + HIPS)
-    lost = choices[rng.integers(len(choices))]
-    seen.points[:, lost] = np.nan
-    if KNEES[0] in lost:
-        needs_legs = seen.actions & actions(*LEG_LABELS) > 0
-        seen.allow(needs_legs, IDLE)
-        upright = postures(STANDING, SITTING, CROUCHING)
-        seen.postures[seen.postures & upright > 0] |= upright
+def _slump(points: np.ndarray, scene: Motion, rng: Generator) -> None:
+    """The hips of somebody who bows are hidden, and are put further forwards than they are."""
+    on_feet = smoothed((scene.postures == postures(STANDING)).astype(float), 0.2)
+    ahead = (points[:, CHEST] - points[:, PELVIS]) * LEVEL
+    shift = (rng.uniform(*SLUMP) * on_feet[:, None] * ahead)[:, None]
+    points[:, [PELVIS, *HIPS]] += shift
+    points[:, KNEES] += shift / 2
