@@ -1,6 +1,6 @@
 """The first paper's six rows on SBU, by its protocol, with the compact networks.
 
-It takes about 70 core-minutes.
+It takes about 65 core-minutes.
 """
 
 import click
@@ -18,27 +18,26 @@ ROWS = {
     "TSSI, GLAN and SSAN": ({"name": "glan_ssan", "fine_map": True}, 95.7),
 }
 PAPERS_INPUT = {"scaling": "clip", "edge_motion": False}
-EPOCHS = 64
-# The paper names no augmentation. This one varies the people, and not the camera or the tracker.
-AUGMENTATION = {
-    "speed": 1.3,
-    "proportions": 0.1,
-    "posture": 0.1,
-    "tilt_degrees": 5,
-    "hidden": 0,
-    "glitches": 0,
-    "low_rate": 0,
+# The paper names no optimiser and no augmentation. These vary the people, and not the tracker.
+RECIPE = {
+    "partner": False,
+    "epochs": 75,
+    "learning_rate": 0.02,
+    "weight_decay": 0.08,
+    "augmentation": {
+        "crop": 0.06,
+        "posture": 0.05,
+        "jitter_m": 0.005,
+        "tilt_degrees": 5,
+        "hidden": 0,
+        "glitches": 0,
+        "low_rate": 0,
+    },
 }
 
 
 def trial(network: dict[str, object]) -> Trial:
-    recipe = {
-        "network": PAPERS_INPUT | network,
-        "augmentation": AUGMENTATION,
-        "partner": False,
-        "epochs": EPOCHS,
-    }
-    return Trial("sbu", recipe)
+    return Trial("sbu", RECIPE | {"network": PAPERS_INPUT | network})
 
 
 @click.command(help=__doc__)

@@ -59,9 +59,9 @@ DECISION = DecisionSettings(
 # Added to these labels' logits after training, by dimensions.
 BIASES: dict[int, dict[str, float]] = {
     2: {},
-    3: {"point": 1.5, "stand_up": 1.5, "walk": 1.5, "bend": 1.0, "run": 1.0, "sit_down": 1.0}
-    | {"wave": 0.7, "lie_down": 0.5, "throw": 0.5}
-    | {"fall": -0.4, "clap": -0.5, "raise_hand": -0.5, "drink": -1.0},
+    3: {"stand_up": 2.5, "bend": 2.0, "sit_down": 2.0, "run": 1.5, "walk": 1.5, "point": 1.3}
+    | {"lie_down": 1.0, "kick": 0.5, "raise_hand": 0.3, "wave": 0.2}
+    | {"clap": -0.75, "fall": -1.3, "drink": -1.5},
 }
 
 
