@@ -1,6 +1,6 @@
 """The first paper's six rows on SBU, by its protocol, with the compact networks.
 
-It takes about 65 core-minutes.
+It takes about 75 core-minutes.
 """
 
 import click
@@ -17,23 +17,9 @@ ROWS = {
     "TSSI, SSAN": ({"name": "ssan", "fine_map": True}, 94.0),
     "TSSI, GLAN and SSAN": ({"name": "glan_ssan", "fine_map": True}, 95.7),
 }
-PAPERS_INPUT = {"scaling": "clip", "edge_motion": False}
-# The paper names no optimiser and no augmentation. These vary the people, and not the tracker.
-RECIPE = {
-    "partner": False,
-    "epochs": 75,
-    "learning_rate": 0.02,
-    "weight_decay": 0.08,
-    "augmentation": {
-        "crop": 0.06,
-        "posture": 0.05,
-        "jitter_m": 0.005,
-        "tilt_degrees": 5,
-        "hidden": 0,
-        "glitches": 0,
-        "low_rate": 0,
-    },
-}
+PAPERS_INPUT = {"scaling": "clip", "hide_partner": True, "edge_motion": False}
+# The paper names no optimiser and no augmentation, so those are the defaults.
+RECIPE = {"partner": True, "epochs": 150, "learning_rate": 0.02}
 
 
 def trial(network: dict[str, object]) -> Trial:

@@ -14,7 +14,7 @@ from skeleton_action_core.networks.attention import BaseAttention, GlanBlock, Ho
 from skeleton_action_core.networks.features import EdgeMotion
 from skeleton_action_core.networks.network import ActionNetwork
 from skeleton_action_core.networks.ssan import StateAttention, subsequences
-from skeleton_action_core.training.config import make_config
+from skeleton_action_core.training.config import make_config, with_defaults
 from skeleton_action_core.training.losses import consistency_loss, ranking_loss
 
 FIVE = ["resnet", "attention", "glan", "ssan", "glan_ssan"]
@@ -195,6 +195,34 @@ def test_a_preset_in_a_file_brings_its_own_defaults(tmp_path):
     (tmp_path / "c.yaml").write_text("network: {preset: paper}\nlearning_rate: 1e-3\n")
     config = make_config(tmp_path / "c.yaml", "glan")
     assert (config.network.steps, config.optimizer, config.learning_rate) == (224, "adamw", 0.001)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "hidden"),
+    [
+        ({"network": {"preset": "paper"}}, True),
+        ({"network": {"preset": "paper"}, "partner": True}, False),
+        ({"network": {"preset": "paper", "scaling": "body"}}, False),
+        ({"network": {"scaling": "clip"}}, False),
+    ],
+)
+def test_a_paper_preset_takes_one_person_a_sample_unless_a_partner_is_asked_for(recipe, hidden):
+    assert with_defaults(recipe, "glan").network.hide_partner == hidden
+
+
+def test_a_hidden_partner_sets_the_range_and_is_not_drawn():
+    settings = {"name": "resnet", "scaling": "clip", "edge_motion": False}
+    alone, _ = build(**settings)
+    network, spec = build(**settings, bodies=2, hide_partner=True)
+    joints, weights = windows(spec, 1)
+    weights = torch.ones_like(weights)
+    joints[:, 1] = joints[:, 0] + 20 * joints.std()
+    image = network.features(joints, weights)
+    assert image.shape[1] == 4 and image[0, 0].min() == 0 and image[0, 0].max() < 128
+
+    weights[:, 1] = 0
+    by_oneself = alone.features(joints[:, :1], weights[:, :1])
+    assert torch.allclose(network.features(joints, weights), by_oneself, atol=1e-2)
 
 
 def test_the_papers_scaling_keeps_where_a_person_goes_and_shows_a_seen_joint_as_seen():

@@ -38,6 +38,7 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
     motion: Annotated[tuple[MotionPart, ...], Meta(min_length=1)] = get_args(MotionPart)
     scores: bool = False  # show the network each joint's score, not just whether it is seen
     bodies: Literal[1, 2] = 1  # 2 adds the nearest other person
+    hide_partner: bool = False  # that person only widens the range of `scaling: clip`
     steps: Annotated[int, Meta(ge=8, le=limits.STEPS, multiple_of=4)] = 32
     width: Annotated[int, Meta(ge=4, le=128)] = 32
     mask: Literal["sigmoid", "softmax"] = "sigmoid"  # of `attention` and GLAN
@@ -51,6 +52,8 @@ class NetworkSettings(Settings, frozen=True, kw_only=True):
             raise ValueError("semn has no paper preset, as its paper's sizes are not public")
         if self.name == "semn" and self.scaling != "body":
             raise ValueError("semn only takes scaling: body")
+        if self.hide_partner and self.scaling != "clip":
+            raise ValueError("hide_partner only has a use with scaling: clip")
 
 
 class DecisionSettings(Settings, frozen=True, kw_only=True):

@@ -133,7 +133,10 @@ class Normalise(nn.Module):
 
 
 def scale_to_clip(points: Tensor, seen: Tensor) -> Tensor:
-    """Each axis from 0 to 1 over the whole window, which keeps where a person goes."""
+    """Each axis from 0 to 1 over the whole window, which keeps where a person goes.
+
+    A pair share one range, which tells going towards the other from going away.
+    """
     everything = (1, 3, 4)
     count = _positive(seen.sum(everything, keepdim=True))
     centred = (points - points.sum(everything, keepdim=True) / count) * seen
@@ -201,7 +204,8 @@ class SkeletonImage(nn.Module):
             sum(dimensions if part == "vector" else 1 for part in settings.motion)
             * settings.edge_motion
         )
-        self.channels = settings.bodies * (dimensions + 1 + moving)
+        self.bodies = 1 if settings.hide_partner else settings.bodies  # in the image
+        self.channels = self.bodies * (dimensions + 1 + moving)
         self.register_buffer("columns", _places(self.order, len(layout.joints)), persistent=False)
         self.register_buffer("gain", torch.ones(self.channels, 1, len(layout.joints)))
         self.register_buffer("offset", torch.zeros(self.channels, 1, len(layout.joints)))
@@ -233,7 +237,10 @@ class SkeletonImage(nn.Module):
         channels = [points, weights.unsqueeze(2) if self.settings.scores else seen]
         if self.motion:
             channels += self.motion(points, seen, edges, lengths)
-        return torch.cat(channels, 2).flatten(1, 2)
+        values = torch.cat(channels, 2)
+        if self.settings.hide_partner:
+            values = _first(values)
+        return values.flatten(1, 2)
 
     @torch.no_grad()
     def measure(self, joints: Tensor, weights: Tensor) -> None:
@@ -250,6 +257,6 @@ class SkeletonImage(nn.Module):
         spread = values.std((0, 2))
         # The floors keep a joint that hardly moves from having its noise blown up.
         spread = spread + 0.5 * spread.mean(1, keepdim=True) + 0.01
-        spread.view(self.settings.bodies, -1, spread.shape[1])[:, joints.shape[-1]] = 1
+        spread.view(self.bodies, -1, spread.shape[1])[:, joints.shape[-1]] = 1
         self.gain.copy_(1.5 / spread[:, None])
         self.offset.copy_(-values.mean((0, 2))[:, None] * self.gain)

@@ -90,6 +90,8 @@ def with_defaults(
         settings["name"] = network
     if settings.get("preset") == "paper":
         settings = PAPER | settings
+        one_person_a_sample = settings["scaling"] == "clip" and not values.get("partner")
+        settings = {"hide_partner": one_person_a_sample} | settings
         values = {"batch_size": 16, "optimizer": "adamw", "learning_rate": 0.0005} | values
     elif settings.get("name", "semn") != "semn":
         values = {"batch_size": 32, "learning_rate": 0.01} | values

@@ -130,11 +130,16 @@ def _joints(dataset: Dataset, config: TrainingConfig) -> tuple[Layout, int]:
 
 
 def _bodies(dataset: Dataset, config: TrainingConfig, layout: Layout, dimensions: int) -> int:
-    """Unless the configuration says, 2 for clips that mostly show a pair."""
+    """Unless the configuration says, 2 for clips that mostly show a pair.
+
+    A hidden partner adds no channels, so then any clip may have one.
+    """
     if config.partner or config.network.bodies == 2:
         return 2
     if config.partner is False or not dataset.is_clips:
         return 1
+    if config.network.hide_partner:
+        return 2
     sample = dataset.examples[:: max(1, len(dataset.examples) // 20)]
     counts = [
         len(actors(performances(example.recording.frames(), layout, dimensions)))
