@@ -24,12 +24,14 @@ POSTURE_DESPITE = ("", JUST_ARRIVED, NEVER_UPRIGHT)  # the doubts that leave the
 class _State:
     """What has been decided about one track."""
 
-    def __init__(self, labels: tuple[str, ...], seen: TrackedPerson, frame_id: str) -> None:
+    def __init__(
+        self, labels: tuple[str, ...], seen: TrackedPerson, frame_id: str, now: Moment
+    ) -> None:
         self.action = Decision(labels)
         self.posture = PostureDecision()
         self.seen = seen
         self.frame_id = frame_id
-        self.moment = Moment(seen.time, 0, 0)  # when it was last scored
+        self.moment = Moment(seen.time, now.stamp_ns, now.arrival_ns)  # when it was last scored
         self.started_s: dict[str, float] = {}  # when each action last began
         self.name = seen.name  # which does not change while an action is open
         self.rays: list[float] = []  # the sum of the directions pointed in during that action
@@ -100,7 +102,8 @@ class Decider:
         for seen in observation.people:
             state = self._states.get(seen.track)
             if state is None:
-                state = self._states[seen.track] = _State(self._labels, seen, frame_id)
+                state = _State(self._labels, seen, frame_id, observation.moment)
+                self._states[seen.track] = state
             state.seen = seen
             if seen.scored:
                 events += self._update(state, observation.moment, next(logits))
