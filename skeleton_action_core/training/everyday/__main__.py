@@ -27,7 +27,7 @@ from .lessons import Lessons, sightings
 from .motion import LABELS, LEG_LABELS
 
 SCENES = {2: 12_000, 3: 16_000}  # by dimensions
-STEPS = {2: 16_000, 3: 30_000}
+STEPS = {2: 18_000, 3: 32_000}
 BANK_WINDOWS = 8000
 # The turn of each bone is left out, as it makes a weak tracker's jitter look like movement.
 NETWORK = NetworkSettings(motion=("distance", "vector"))
