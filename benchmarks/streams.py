@@ -1,6 +1,4 @@
-"""`train` as a user runs it: on two sets of streams, on five examples of five new gestures, and on
-UTD-MHAD.
-"""
+"""`train` as a user runs it: on two sets of streams, and on UTD-MHAD's clips."""
 
 import subprocess
 import tempfile
