@@ -26,8 +26,8 @@ from .learner import EverydayLearner
 from .lessons import Lessons, sightings
 from .motion import LABELS, LEG_LABELS
 
-SCENES = {2: 12_000, 3: 16_000}  # by dimensions
-STEPS = {2: 18_000, 3: 32_000}
+SCENES = {2: 20_000, 3: 16_000}  # by dimensions
+STEPS = {2: 36_000, 3: 32_000}
 BANK_WINDOWS = 8000
 # The turn of each bone is left out, as it makes a weak tracker's jitter look like movement.
 NETWORK = NetworkSettings(motion=("distance", "vector"))
@@ -58,7 +58,7 @@ DECISION = DecisionSettings(
 )
 # Added to these labels' logits after training, by dimensions.
 BIASES: dict[int, dict[str, float]] = {
-    2: {},
+    2: {"punch": 0.7, "walk": 0.5, "fall": 0.35},
     3: {"stand_up": 2.5, "bend": 2.0, "sit_down": 2.0, "run": 1.5, "walk": 1.5, "point": 1.3}
     | {"lie_down": 1.0, "kick": 0.5, "raise_hand": 0.3, "wave": 0.2}
     | {"clap": -0.75, "fall": -1.3, "drink": -1.5},

@@ -58,6 +58,7 @@ network:
   - vector
   scores: false
   bodies: 1
+  hide_partner: false
   steps: 32
   width: 32
   mask: sigmoid
@@ -98,8 +99,8 @@ leg_labels:
 - walk
 training:
   data: see the model card
-  streams: 12000
-  steps: 16000
+  streams: 20000
+  steps: 36000
 trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0702cd69d4
   b61f387f1f03 b0fde057f289 f4e0a0b4b9d3 b5f9e10807b6 493b7a9721c9 90745331949f 5f2ff6b7c1a9
   0bc8f5b09835 af3ba9d9312c 40e7df996dde 2a2b89d8fa03 cd7a9593c5df 72771dd1b60b c931d2087869
@@ -189,7 +190,7 @@ trained_on: 7f25aea8a077 86c48c93c299 2bd4bca59bed ca8b89125e58 0a65b975c8ed 8a0
   8429a2fa2a52 177c6dfabb84 ccda9c8aac90 c29e94b3c8c6 27ac2eb269aa 173064bd0daa 2dc0283298aa
   e2c495e15098 8e7af5269903
 sha256:
-  model.onnx: 0ac4885fdbf1c42413da198ebb9843c860a319bb62f68a4bbf49f6300f00ebdf
-  weights.safetensors: fee028c8c056af66bc30f6e8810d367987cc5cb07b1bed5ef172b49c5bed7210
-  bank.npz: 52af3c898d53bf9b361792b52015647a7597bf544e8f475dcdb159ef38e83fed
-  rehearsal.npz: af402649e2441695405318b4a46b64cc73a83384d282cd32825f5934bc32c18a
+  model.onnx: 96be0ea28aece462a053a0a339c70da807630146e6d496c7753f3cb2557ff843
+  weights.safetensors: dda9ea290e176dd0bc1541dad093498aa0b9e350d3205168f7b1c896426a2c76
+  bank.npz: 8d1384428df1bb6b118f03c50c897e41cfa5ea6b61847b9810464d5e6ad325aa
+  rehearsal.npz: f5d0a45553aa19e64c6eb8507f143da12d825dc40d5d6beff1c00a0f30fbf367
