@@ -1,4 +1,4 @@
-"""Top-1 on the test parts, with the default recipe. It takes about 20 core-minutes."""
+"""Top-1 on the test parts, with the default recipe. It takes about 25 core-minutes."""
 
 import click
 

@@ -1,6 +1,6 @@
 """The first paper's six rows on SBU, by its protocol, with the compact networks.
 
-It takes about 75 core-minutes.
+It takes about 110 core-minutes.
 """
 
 import click
