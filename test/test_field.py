@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import real
 
-from benchmarks import shipped
+from benchmarks import shipped, teaching
 from benchmarks.field_data import clips
 
 
@@ -45,3 +45,9 @@ def test_real_adults_and_children_are_recognised(label, floor):
     real("kinder-gator")
     found = shipped.kinder_gator("everyday-3d", develop=True)[label]
     assert np.mean([run.longest == label for run in found]) >= floor
+
+
+def test_a_taught_signal_that_is_like_a_wave_is_recognised_in_strangers():
+    real("uav-gesture")
+    outcome = teaching.trial("uav-gesture", "everyday-2d", 5, 0, develop=True, side_effects=False)
+    assert outcome.f1 >= 0.6

@@ -26,7 +26,9 @@ LIKE_ANOTHER = 0.4  # an action whose mirror image is this like another is not l
 OTHER_MOVEMENT_WEIGHT = 4.0
 KNOWN_ACTION_WEIGHT = 6.0
 OWN_IDLE_WEIGHT = 1.5
-RESEMBLES = 0.2  # of an action's windows
+# A known action gives way if the network takes this share of an action's windows for it. It is low,
+# as a stranger's gesture may look far more like the known one than the teacher's does.
+RESEMBLES = 0.08
 HARD_IDLE_WINDOWS = 40  # with fewer false alarms than this in idle time, they weigh less
 KEPT_WINDOWS = 5000  # of the user's, so that the model can be taught again
 PAUSE_S = 1.0
