@@ -1,7 +1,8 @@
 """A strict FAKE of the CUDA runtime and of TensorRT's, which computes with ONNX Runtime.
 
 It proves logic, not hardware. Work only happens when the stream is synchronised, fresh memory holds
-NaN, and anything that the real libraries forbid is an assertion.
+NaN, and anything that the real libraries forbid is an assertion. A second, plainer fake of TensorRT
+runs on the real CUDA runtime.
 """
 
 import ctypes
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from skeleton_action_core.backends.onnx_runtime import OnnxGraph
+from skeleton_action_core.backends.trt.library import call
 
 
 def floats(address, count):
@@ -179,3 +181,43 @@ class FakeTensorRT:
             return SimpleNamespace(create_execution_context=lambda: FakeContext(self, graph))
 
         return SimpleNamespace(deserialize_cuda_engine=deserialize)
+
+
+class CopyingTensorRT:
+    """For the real CUDA runtime. Its engine copies the start of each window into each output."""
+
+    ILogger = FakeTensorRT.ILogger
+
+    def __init__(self, cuda, outputs):
+        self.cuda = cuda
+        self.outputs = outputs
+        self.runs = 0
+
+    def Runtime(self, logger):
+        engine = SimpleNamespace(create_execution_context=lambda: CopyingContext(self))
+        return SimpleNamespace(deserialize_cuda_engine=lambda plan: engine)
+
+
+class CopyingContext:
+    def __init__(self, trt):
+        self.trt = trt
+        self.shapes = {}
+        self.addresses = {}
+
+    def set_input_shape(self, name, shape):
+        self.shapes[name] = shape
+        return True
+
+    set_tensor_address = FakeContext.set_tensor_address
+
+    def execute_async_v3(self, stream):
+        self.trt.runs += 1
+        cuda = self.trt.cuda
+        batch, *window = self.shapes["joints"]
+        source = self.addresses["joints"], 4 * int(np.prod(window))
+        on_device = cuda.cudaMemcpyKind.cudaMemcpyDeviceToDevice
+        for name, length in self.trt.outputs.items():
+            width = 4 * length
+            target = self.addresses[name], width
+            call(cuda.cudaMemcpy2DAsync, *target, *source, width, batch, on_device, stream)
+        return True

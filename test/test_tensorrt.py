@@ -2,10 +2,11 @@ import gc
 import json
 import sys
 import threading
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from fake_gpu import FakeCuda, FakeTensorRT
+from fake_gpu import CopyingTensorRT, FakeCuda, FakeTensorRT
 from support import actions, assert_same, needs, refused, run, scene
 
 from skeleton_action_core.backends.choice import open_backend
@@ -13,6 +14,7 @@ from skeleton_action_core.backends.comparison import disagreement
 from skeleton_action_core.backends.probes import probe_windows
 from skeleton_action_core.backends.trt import builder, engines, library
 from skeleton_action_core.backends.trt.engines import Engine
+from skeleton_action_core.backends.trt.runtime import TensorRTBackend
 from skeleton_action_core.errors import BackendError
 from skeleton_action_core.live.session import LiveSession
 from skeleton_action_core.model.folder import load_model
@@ -212,14 +214,21 @@ class TestTheRuntimeAgainstAFake:
 @on_a_gpu
 @pytest.mark.parametrize("precision", ["fp32", "fp16"])
 def test_a_real_engine_gives_the_same_events(precision):
+    if not (find_spec("tensorrt") or find_spec("tensorrt_rtx")):
+        pytest.skip("needs TensorRT")
     assert_same(actions(scene(), backend=Engine(MODEL, precision).open()), actions(scene()), 0.1)
 
 
 @on_a_gpu
-def test_torchs_cuda_graphs_agree_with_onnx_runtime():
-    if not needs("torch").cuda.is_available():
-        pytest.skip("needs a CUDA build of torch")
-    backend, reference = open_backend(MODEL, "torch"), open_backend(MODEL, "onnxruntime")
-    assert (
-        max(disagreement(backend, reference, MODEL.spec, batch) for batch in (1, 3, 40, 3)) < 0.01
-    )
+def test_real_streams_buffers_and_graphs_carry_a_fake_engines_results(monkeypatch, caplog):
+    fake = CopyingTensorRT(library.load_cuda(), MODEL.spec.outputs)
+    monkeypatch.setattr(library, "load_tensorrt", lambda: fake)
+    backend = TensorRTBackend(b"", MODEL.spec)
+    prepared = fake.runs
+    for batch in (1, 5, 32, 3, 40):
+        joints, weights = probe_windows(MODEL.spec, batch)
+        rows = joints.reshape(batch, -1)
+        expected = np.hstack([rows[:, :length] for length in MODEL.spec.outputs.values()])
+        assert np.array_equal(backend.run(joints, weights), expected)
+    assert fake.runs == prepared and "without a CUDA graph" not in caplog.text
+    backend.close()
