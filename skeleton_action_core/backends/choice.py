@@ -7,6 +7,7 @@ from ..errors import BackendError
 from ..model.folder import Model
 from .base import Backend, BackendName
 from .onnx_runtime import OnnxRuntimeBackend
+from .probes import probe_windows
 from .trt.engines import cache_folder, fastest_engine, read_record
 
 log = logging.getLogger(__name__)
@@ -32,7 +33,10 @@ def _torch(model: Model) -> Backend:
             f"the torch back end needs {error.name}; install this package's `train` extra"
         ) from error
     use_one_thread()
-    return TorchBackend(load_network(model))
+    backend = TorchBackend(load_network(model))
+    # CUDA's libraries load on the first run, which would hold up the first person's frames.
+    backend.run(*probe_windows(model.spec, 1))
+    return backend
 
 
 def _faster_engine(model: Model) -> Backend | None:
