@@ -99,7 +99,8 @@ def test_a_model_of_clips_tells_left_from_right_streams_and_is_quiet_when_still(
         tmp_path / "recipe.yaml",
     ).stdout
     assert "held-out recordings, 100.0% of the clips" in said and "learnt from all 9" in said
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["clips", "model", "recipe.yaml"]
+    left = {path.name for path in tmp_path.iterdir()} - {"cache"}  # torch's own, on a GPU
+    assert left == {"clips", "model", "recipe.yaml"}
     model = str(tmp_path / "model")
     figures = evaluated(clips, "--model", model, "--report", tmp_path / "report.html")
     assert figures["accuracy"] == 1 and len(figures["seen_in_training"]) == 9
@@ -207,6 +208,7 @@ def test_a_seed_repeats_and_an_interrupted_run_resumes_exactly(clips, tmp_path, 
 
 def test_two_processes_under_torchrun_make_one_model(clips, tmp_path, monkeypatch):
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     torchrun = [
         sys.executable,
         "-m",
@@ -228,6 +230,14 @@ def test_two_processes_under_torchrun_make_one_model(clips, tmp_path, monkeypatc
     done = subprocess.run([*torchrun, *arguments], capture_output=True, text=True)
     assert done.returncode == 0 and done.stdout.count("Saved") == 1, done.stderr[-2000:]
     assert len(load_model(tmp_path / "model").spec.labels) == 4
+
+
+def test_more_processes_than_gpus_are_refused(clips, tmp_path, monkeypatch):
+    monkeypatch.setenv("WORLD_SIZE", "2")
+    monkeypatch.setenv("LOCAL_WORLD_SIZE", "2")
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    assert "--nproc-per-node 1" in refused("train", clips, "--out", tmp_path / "model")
 
 
 def test_self_paced_training_starts_on_confident_poses(tmp_path):

@@ -13,6 +13,7 @@ import torch
 from torch import distributed, nn
 from tqdm import tqdm
 
+from ..errors import InputError
 from ..model.spec import ModelSpec
 from ..networks.network import ActionNetwork
 from .augmentation import Augmenter
@@ -34,9 +35,19 @@ def join_process_group() -> tuple[int, int]:
         return 0, 1
     if not distributed.is_initialized():
         if torch.cuda.is_available():
-            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+            _take_own_gpu()
         distributed.init_process_group("nccl" if torch.cuda.is_available() else "gloo")
     return distributed.get_rank(), distributed.get_world_size()
+
+
+def _take_own_gpu() -> None:
+    gpus = torch.cuda.device_count()
+    if int(os.environ.get("LOCAL_WORLD_SIZE", "1")) > gpus:
+        raise InputError(
+            f"each process needs a GPU of its own, and this machine has {gpus}; give torchrun"
+            f" --nproc-per-node {gpus}, or set CUDA_VISIBLE_DEVICES= to train on the CPU"
+        )
+    torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
 
 
 def pace_threshold(first_score: float, progress: float) -> float:
