@@ -1,12 +1,12 @@
 """Trains on clips and scores others: one model, after its last epoch.
 
-Finished trials are kept in `build/trials`, so that a long benchmark can be stopped and resumed.
+Finished folds are kept in `build/trials`, so that a long benchmark can be stopped and resumed.
 """
 
 import hashlib
 import json
 from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cache
 from multiprocessing import get_context
@@ -32,7 +32,8 @@ from . import converted_sets
 from .common import ROOT, dataset
 
 FINISHED = ROOT / "build/trials"
-SEEDS = (0, 1, 2)
+SEEDS = 3
+VALIDATION = "validation"  # the one fold of a trial that validates
 WHOLE = "whole"
 HALF = "half"
 SEEN = {WHOLE: 1.0, HALF: 0.5}  # the share of a clip that is shown
@@ -62,35 +63,46 @@ class Split:
 
 def options(command: Callable[..., None]) -> Callable[..., None]:
     jobs = click.option("--jobs", default=1)
-    resume = click.option("--resume", is_flag=True, help="Keep the trials that are finished.")
+    resume = click.option("--resume", is_flag=True, help="Keep the folds that are finished.")
     write = click.option("--write", is_flag=True, help="Update docs/benchmarks.md.")
     return jobs(resume(write(command)))
 
 
-def run_seeds(trials: Iterable[Trial], jobs: int, resume: bool) -> list[list[Scores]]:
-    """For each trial, its scores with each of the `SEEDS`."""
-    seeded = [replace(trial, seed=seed) for trial in trials for seed in SEEDS]
+def run_seeds(
+    trials: Iterable[Trial], jobs: int, resume: bool, seeds: int = SEEDS
+) -> list[list[Scores]]:
+    """For each trial, its scores with each seed: the mean over the set's folds."""
+    trials = list(trials)
+    started = {}
     with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
-        scores = list(pool.map(run, seeded, [resume] * len(seeded)))
-    return [scores[first : first + len(SEEDS)] for first in range(0, len(scores), len(SEEDS))]
+        # Seed by seed, so that a run that is stopped early has whole seeds.
+        for seed in range(seeds):
+            for row, trial in enumerate(trials):
+                seeded = replace(trial, seed=seed)
+                folds = _folds(trial)
+                started[row, seed] = [pool.submit(run, seeded, fold, resume) for fold in folds]
+    return [[_mean_of(started[row, seed]) for seed in range(seeds)] for row in range(len(trials))]
 
 
 def with_spread(values: Iterable[float], sign: str = "") -> str:
-    """The mean and the standard deviation."""
+    """The mean and, of more than one value, the standard deviation."""
     values = list(values)
-    return f"{mean(values):{sign}.1f} ± {stdev(values):.1f}"
+    spread = f" ± {stdev(values):.1f}" if len(values) > 1 else ""
+    return f"{mean(values):{sign}.1f}{spread}"
 
 
-def run(trial: Trial, resume: bool) -> Scores:
-    """The mean over the set's folds."""
-    identity = msgspec.json.encode([trial.data, trial.validates, trial.config])
+def run(trial: Trial, fold: str, resume: bool) -> Scores:
+    identity = msgspec.json.encode([trial.data, fold, trial.config])
     saved = FINISHED / f"{trial.data}-{hashlib.sha256(identity).hexdigest()[:12]}.json"
     if not (resume and saved.exists()):
-        folds = [_train_and_score(trial, split) for split in _splits(trial)]
-        scores = {seen: mean(fold[seen] for fold in folds) for seen in SEEN}
+        scores = _train_and_score(trial, _split_of(trial, fold))
         FINISHED.mkdir(parents=True, exist_ok=True)
         saved.write_text(json.dumps(scores))
     return json.loads(saved.read_text())
+
+
+def _mean_of(folds: list[Future[Scores]]) -> Scores:
+    return {seen: mean(fold.result()[seen] for fold in folds) for seen in SEEN}
 
 
 def _train_and_score(trial: Trial, split: Split) -> Scores:
@@ -108,12 +120,15 @@ def _train_and_score(trial: Trial, split: Split) -> Scores:
     }
 
 
-def _splits(trial: Trial) -> list[Split]:
+def _folds(trial: Trial) -> list[str]:
+    return [VALIDATION] if trial.validates else list(_dataset(trial.data).protocols)
+
+
+def _split_of(trial: Trial, fold: str) -> Split:
     partner = trial.config.partner
-    if trial.validates:
-        return [_validation_split(trial.data, trial.seed, partner)]
-    protocols = _dataset(trial.data).protocols
-    return [_test_split(trial.data, protocol, partner) for protocol in protocols]
+    if fold == VALIDATION:
+        return _validation_split(trial.data, trial.seed, partner)
+    return _test_split(trial.data, fold, partner)
 
 
 @cache
