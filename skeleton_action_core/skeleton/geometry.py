@@ -1,7 +1,6 @@
 """Directions and rotations, for arrays of any shape."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -9,7 +8,7 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9)
 
 
-def turns(angles: ArrayLike, first: int, second: int, dimensions: int = 3) -> np.ndarray:
+def turns(angles: float | np.ndarray, first: int, second: int, dimensions: int = 3) -> np.ndarray:
     """Matrices (..., dimensions, dimensions) that turn the `first` axis towards the `second`."""
     matrices = np.tile(np.eye(dimensions, dtype=np.float32), (*np.shape(angles), 1, 1))
     matrices[..., first, first] = np.cos(angles)

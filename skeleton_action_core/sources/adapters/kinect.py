@@ -115,7 +115,8 @@ def _like_a_body(points: np.ndarray) -> bool:
         return False
     if len(points) != JOINTS:
         return True
-    left, right = np.linalg.norm(points[LIMBS[..., 0]] - points[LIMBS[..., 1]], axis=-1)
+    limbs = points[LIMBS[..., 0]] - points[LIMBS[..., 1]]
+    left, right = np.linalg.norm(limbs, axis=-1)
     uneven = np.maximum(left, right) > 2 * np.minimum(left, right)
     left_shoulder, right_shoulder = points[LIMBS[:, 0, 0]]
     too_wide = np.linalg.norm(left_shoulder - right_shoulder) > 3 * left[0]

@@ -57,7 +57,8 @@ def _misfit(sample: np.ndarray, layout: Layout) -> float:
     uppers, lowers, typical = map(list, zip(*bones))
     misfits = []
     for axes in {2, sample.shape[2]}:
-        lengths = np.linalg.norm(sample[:, uppers, :axes] - sample[:, lowers, :axes], axis=2)
+        vectors = sample[:, uppers, :axes] - sample[:, lowers, :axes]
+        lengths = np.linalg.norm(vectors, axis=2)
         logs = np.ma.masked_invalid(np.log(np.maximum(lengths / typical, 1e-9)))
         logs -= np.ma.median(logs, axis=1, keepdims=True)
         per_bone = np.abs(np.ma.median(logs, axis=0)).clip(max=2)

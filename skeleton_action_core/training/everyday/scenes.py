@@ -118,8 +118,9 @@ class Scenes:
         frames = frames_in(EXCERPT_S)
         first = int(self._rng.integers(max(1, len(motion) - frames)))
         if kind in LABELS and kind != FALL:
-            moment = self._rng.choice(np.flatnonzero(motion.actions == actions(kind)))
-            first = max(0, moment - self._rng.integers(frames // 3, frames * 3 // 4))
+            moment = int(self._rng.choice(np.flatnonzero(motion.actions == actions(kind))))
+            lead = int(self._rng.integers(frames // 3, frames * 3 // 4))
+            first = max(0, moment - lead)
         if kind == FALL:
             first = 0
             frames = len(motion)
