@@ -22,6 +22,6 @@ data/.%: $(ARCHIVES)/%.tar.xz
 	@scripts/setup_ros.sh && touch $@
 
 .venv/.extras: .venv/.ros requirements/dev.txt
-	$(IN_VENV) pip install -q -c .venv/constraints.txt -r requirements/dev.txt -e ".[train,report,label,cluster,tensorrt]"
+	$(IN_VENV) pip install -q -c .venv/constraints.txt -r requirements/dev.txt -e ".[train,report,label,cluster]"
 	$(IN_VENV) [ -n "$$ROS_DISTRO" ] || python scripts/build_messages.py hri_msgs yolo_msgs zed_msgs
 	@touch $@

@@ -1,11 +1,19 @@
 #!/usr/bin/env bash
 # Makes .venv/ with the package, without torch, and with ROS 2: the sourced one, or else third-party wheels.
 set -euo pipefail
-python=${PYTHON:-python3}
+if [ -n "${PYTHON:-}" ]; then
+  python=$PYTHON
+elif [ -n "${ROS_DISTRO:-}" ]; then
+  # A sourced ROS needs its own Python, so ask where pyenv does not see .python-version.
+  python=$(cd / && python3 -c 'import sys; print(sys.executable)')
+else
+  python=$(command -v "python$(cat .python-version)" || echo python3)
+fi
 venv=$PWD/.venv
 need() { echo "Missing: $1. Fix: $2" >&2; exit 2; }
 
-"$python" -c 'import sys; sys.exit(sys.version_info < (3, 10))' || need "Python 3.10 or later" "make PYTHON=/path/to/python3"
+"$python" -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 15))' ||
+  need "Python 3.10 to 3.14 (ONNX Runtime has no build for 3.15)" "make PYTHON=/path/to/python3.14"
 "$python" -c 'import ensurepip' 2>/dev/null || need "Python's venv module" "sudo apt install python3-venv"
 if [ -n "${ROS_DISTRO:-}" ]; then
   "$python" -c 'import vision_msgs' 2>/dev/null || need vision_msgs "sudo apt install ros-$ROS_DISTRO-vision-msgs"
